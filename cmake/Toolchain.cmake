@@ -10,6 +10,9 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 add_compile_options(-Wall -Wextra -Wno-unused-parameter -Wno-missing-field-initializers
                     -ffunction-sections -fdata-sections)
 add_link_options(-Wl,--gc-sections)
+# Any component may be part of a shared library, which exports only what the headers of sdk/ declare. Programs get the
+# same flags, so that they share the precompiled header.
+add_compile_options(-fPIC -fvisibility=hidden -fvisibility-inlines-hidden)
 
 include(CheckLinkerFlag)
 check_linker_flag(CXX -fuse-ld=lld PIPEWRIGHT_HAS_LLD)
