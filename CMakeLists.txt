@@ -6,7 +6,12 @@ include(Toolchain)
 include(StaticMlir)
 include(Components)
 
+# What `pipewright cc` builds against, below the build folder and an installation's prefix alike. It has a folder of its
+# own, so that our headers never hide the vendor's from other builds.
+set(PW_SDK_FOLDER lib/pipewright)
+
 add_subdirectory(src)
+add_subdirectory(sdk)
 
 option(BUILD_TESTING "Build the tests, which need GoogleTest and LLVM's test tools" ON)
 if(BUILD_TESTING)

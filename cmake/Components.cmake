@@ -1,8 +1,8 @@
-# pw_component(NAME [FLAT] [USES target...]) builds the .cpp files under the current folder as the library pw_NAME;
-# with FLAT, not those in its subfolders.
+# pw_component(NAME [FLAT] [SDK] [USES target...]) builds the .cpp files under the current folder as the library pw_NAME;
+# with FLAT, not those in its subfolders. With SDK it implements headers of sdk/, and is part of libpipewright.so.
 # A component may call only what it USES. Those that use pw_dialect share one precompiled header of MLIR.
 function(pw_component name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg FLAT "" USES)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "FLAT;SDK" "" USES)
   if(arg_FLAT)
     file(GLOB sources CONFIGURE_DEPENDS *.cpp)
   else()
@@ -12,6 +12,11 @@ function(pw_component name)
   set_property(GLOBAL APPEND PROPERTY PW_COMPONENTS pw_${name})
   target_include_directories(pw_${name} PUBLIC ${PROJECT_SOURCE_DIR}/src ${PROJECT_BINARY_DIR}/src)
   target_link_libraries(pw_${name} PUBLIC ${arg_USES})
+  if(arg_SDK)
+    set_property(GLOBAL APPEND PROPERTY PW_SDK_COMPONENTS pw_${name})
+    # As system headers, since their names follow the vendor's and not our linter.
+    target_include_directories(pw_${name} SYSTEM PUBLIC ${PROJECT_SOURCE_DIR}/sdk/include)
+  endif()
   if(pw_dialect IN_LIST arg_USES OR pw_mlir IN_LIST arg_USES)
     target_precompile_headers(pw_${name} REUSE_FROM pw_mlir_headers)
     add_dependencies(pw_${name} pw_generated)

@@ -20,10 +20,14 @@ ByteRange hullOf(int64_t start, int64_t length, std::span<const Stride> strides)
 }
 
 void checkBounds(CoreState &core, const Access &access, ByteRange hull, int64_t size) {
-  if (hull.begin < 0 || hull.end > size)
-    core.fail(FindingKind::OutOfBounds,
-              text({core.site->instruction, " ", verbOf(access.kind), " ", describe(hull, access.memory, access.buffer),
-                    " as ", access.operand, ", but it has ", size, " bytes"}));
+  if (hull.begin >= 0 && hull.end <= size)
+    return;
+  const std::string message =
+      text({core.site->instruction, " ", verbOf(access.kind), " ", describe(hull, access.memory, access.buffer), " as ",
+            access.operand, ", but it has ", size, " bytes"});
+  if (hull.begin < 0 || !access.buffer || access.kind != AccessKind::Read || hull.end > size + access.buffer->padding())
+    core.fail(FindingKind::OutOfBounds, message);
+  core.report(FindingKind::OutOfBounds, message + "; the rest is the allocator's padding", Severity::Warning);
 }
 
 void appendAll(Access access, std::span<const Stride> outer, Buffer *toTouch, std::vector<Access> &accesses) {

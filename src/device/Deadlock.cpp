@@ -132,6 +132,7 @@ void reportDeadlock(Launch &launch) {
       explainChain(launch, chain, finding.locations);
   if (first.links.size() > 1 && !first.isCycle())
     finding.locations.insert(finding.locations.begin(), locate(*origin.site));
+  launch.reporter.subject = core.id.kind();
   // A wait for another core is caused by whatever went wrong there, which may have been issued later.
   launch.reporter.add(first.isSelfInflicted() ? origin.issued : launch.tick(), std::move(finding));
 }

@@ -7,6 +7,10 @@
 
 namespace pw::device {
 
+// One pointer that each fiber has for itself; null when it starts, and outside fibers. Fibers take turns on one thread,
+// so `thread_local` would not do.
+void *&fiberLocal();
+
 // Outlives its fibers, one at a time, so that a block need not map stacks of its own.
 class FiberStack {
 public:

@@ -1,5 +1,6 @@
 #include "device/GlobalMemory.h"
 
+#include "device/Nearest.h"
 #include "device/Strided.h"
 #include "target/Memory.h"
 
@@ -28,6 +29,9 @@ Buffer::Buffer(std::string name, int64_t size, PageFiller fill, std::optional<in
       mapping(mapZeroed(static_cast<size_t>(size) + lead.value_or(0) + kPageBytes)),
       start(mapping.get() + lead.value_or(0)), fill(std::move(fill)),
       countsPages(this->fill || (!lead && size >= kHugePageBytes)) {}
+
+Buffer::Buffer(std::string name, std::span<std::byte> bytes, int64_t padding)
+    : label(std::move(name)), limit(std::ssize(bytes)), spareBytes(padding), start(bytes.data()), countsPages(false) {}
 
 std::span<std::byte> Buffer::contents(int64_t count) {
   count = std::min(count, limit);
@@ -104,14 +108,10 @@ Buffer &GlobalMemory::add(Buffer buffer) {
 void GlobalMemory::release(const Buffer &buffer) { buffers.erase(reinterpret_cast<uintptr_t>(buffer.data())); }
 
 Buffer *GlobalMemory::nearest(const void *address) {
-  const auto position = reinterpret_cast<uintptr_t>(address);
-  const auto above = buffers.upper_bound(position);
-  if (above == buffers.begin())
-    return buffers.empty() ? nullptr : &above->second;
-  auto &[start, below] = *std::prev(above);
-  const uintptr_t end = start + below.size();
-  const bool isAboveNearer = position > end && above != buffers.end() && above->first - position < position - end;
-  return isAboveNearer ? &above->second : &below;
+  if (findElsewhere)
+    return findElsewhere(address);
+  const auto found = nearestIn(buffers, address, [](const Buffer &buffer) { return buffer.size(); });
+  return found == buffers.end() ? nullptr : &found->second;
 }
 
 } // namespace pw::device

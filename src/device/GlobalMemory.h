@@ -23,11 +23,14 @@ public:
 
   // One that is to show a file starts `lead` bytes into a page.
   Buffer(std::string name, int64_t size, PageFiller fill, std::optional<int64_t> lead = {});
+  // In memory that another owns. Reading up to `padding` bytes past it is only a warning.
+  Buffer(std::string name, std::span<std::byte> bytes, int64_t padding);
 
   const std::string &name() const { return label; }
   // Aligned to a page, or for a file to 64 bytes. Pages that nothing has touched are not filled yet: see `contents`.
   std::byte *data() const { return start; }
   int64_t size() const { return limit; }
+  int64_t padding() const { return spareBytes; }
   // The end of the furthest access by a kernel.
   int64_t highWater() const { return furthest; }
   // The first `count` bytes, all filled.
@@ -42,6 +45,7 @@ private:
 
   std::string label;
   int64_t limit;
+  int64_t spareBytes = 0;
   Mapping mapping;
   std::byte *start;
   PageFiller fill;
@@ -89,6 +93,9 @@ public:
 
   // The buffer that holds `address`, or else the nearest; null if there is none.
   Buffer *nearest(const void *address);
+
+  // If set, it answers for `nearest`: a runtime keeps its buffers itself, since they change while kernels run.
+  std::function<Buffer *(const void *address)> findElsewhere;
 
 private:
   Buffer &add(Buffer buffer);

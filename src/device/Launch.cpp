@@ -78,6 +78,7 @@ bool Launch::giveTurns() {
   for (auto block = resident.begin(); block != resident.end();) {
     bool hasEnded = true;
     for (CoreState *core : block->cores) {
+      reporter.subject = core->id.kind();
       hasMoved |= core->pipes.advance();
       if (!core->fiber->hasEnded() && (core->stalled == Stall::None || core->canResume())) {
         resume(*core);
@@ -101,6 +102,7 @@ bool Launch::giveWay(Stall reason) {
   forEachCore([&](CoreState &core) {
     if (core.stalled != reason)
       return;
+    reporter.subject = core.id.kind();
     core.pipes.advance();
     resume(core);
     hasMoved = true;

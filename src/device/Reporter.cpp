@@ -8,7 +8,10 @@ bool Reporter::isNew(FindingKind kind, const Site *site, const Site *other) {
   return seen.insert({kind, site, other}).second;
 }
 
-void Reporter::add(Epoch cause, Finding finding) { findings.emplace_back(cause, std::move(finding)); }
+void Reporter::add(Epoch cause, Finding finding) {
+  finding.isOnCubeCore = subject == CoreKind::Cube;
+  findings.emplace_back(cause, std::move(finding));
+}
 
 void Reporter::addAt(const Origin &origin, FindingKind kind, const std::string &message, Severity severity) {
   if (isNew(kind, origin.site))

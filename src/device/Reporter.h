@@ -27,6 +27,9 @@ public:
   // In the order of their causes.
   std::vector<Finding> take();
 
+  // The kind of core that findings are about, from now on.
+  CoreKind subject = CoreKind::Vector;
+
 private:
   std::set<std::tuple<FindingKind, const Site *, const Site *>> seen;
   std::vector<std::pair<Epoch, Finding>> findings;

@@ -6,11 +6,12 @@
 namespace pw {
 
 std::string_view nameOf(FindingKind kind) {
-  constexpr std::array<std::string_view, static_cast<size_t>(FindingKind::Unsupported) + 1> kNames{
+  constexpr std::array<std::string_view, static_cast<size_t>(FindingKind::MemoryLeak) + 1> kNames{
       "race",          "deadlock",      "flag-leak",         "flag-overflow",  "misaligned",
       "out-of-bounds", "uninitialized", "stale-cache",       "illegal-sync",   "invalid-operand",
       "step-limit",    "compile",       "undeclared-effect", "fifo-imbalance", "idle-sync",
-      "undecided",     "unsupported"};
+      "undecided",     "unsupported",   "api-check",         "api-misuse",     "assertion",
+      "memory-leak"};
   return kNames[static_cast<size_t>(kind)];
 }
 

@@ -35,6 +35,13 @@ enum class FindingKind : uint8_t {
   // What the checker could neither prove nor show.
   Undecided,
   Unsupported,
+  // An argument that one of Ascend C's debug checks refuses.
+  ApiCheck,
+  // Calls in a wrong order or on a wrong object, such as a second free.
+  ApiMisuse,
+  // The kernel's own assertion fails, or it traps.
+  Assertion,
+  MemoryLeak,
 };
 
 enum class Severity : uint8_t { Error, Warning };
@@ -66,6 +73,8 @@ struct Finding {
   // What would mend it; may be empty.
   std::string fix;
   std::optional<Witness> witness;
+  // In a run: the runtime has other error codes for a cube core.
+  bool isOnCubeCore = false;
 };
 
 // As in JSON: "flag-leak", "error".

@@ -6,6 +6,7 @@
 #include "cli/pipewright/ProfileOutputs.h"
 #include "cli/pipewright/ProgressLine.h"
 #include "cli/pipewright/TimingReport.h"
+#include "device/Limits.h"
 #include "interp/EffectsAudit.h"
 #include "interp/Launch.h"
 #include "interp/Ranks.h"
@@ -24,9 +25,9 @@ namespace {
 
 namespace cl = llvm::cl;
 
-// The vendor's runtime takes no more.
-constexpr unsigned kMaxBlocks = 65535;
-constexpr uint64_t kDefaultStepLimit = 50'000'000;
+using device::kDefaultStepLimit;
+using device::kMaxBlocks;
+
 constexpr int kSpareHeapBytes = 16 << 20;
 
 struct RunFlags {

@@ -1,0 +1,1 @@
+pw_component(bridge SDK USES pw_isa)

@@ -1,0 +1,178 @@
+// Turns what the headers say about operands into the descriptors of the instruction set, and runs the instruction.
+
+#include "bridge/CallSites.h"
+#include "bridge/CurrentCore.h"
+#include "isa/Fifo.h"
+#include "isa/Text.h"
+#include "target/Arrangement.h"
+
+#include <exception>
+
+namespace pw::bridge {
+namespace {
+
+using device::Core;
+using isa::text;
+
+static_assert(static_cast<unsigned>(Element::Unsupported) == kElementCount);
+static_assert(static_cast<int>(Element::F32) == static_cast<int>(pw::Element::F32));
+static_assert(static_cast<int>(Memory::RightScale) == static_cast<int>(pw::Memory::RightScale));
+static_assert(static_cast<int>(TensorLayout::MxBNn) == static_cast<int>(isa::TensorLayout::MxBNn));
+static_assert(sizeof(isa::Fifo) <= sizeof(Fifo) && std::is_trivially_destructible_v<isa::Fifo>);
+
+constexpr size_t kMostOperands = 12;
+
+[[noreturn]] void refuseForm(Core &core, std::string_view form) {
+  core.fail(FindingKind::Unsupported, text("the virtual NPU has no ", core.site().instruction, " ", form));
+}
+
+pw::Element elementOf(Core &core, Element element) {
+  if (element == Element::Unsupported)
+    refuseForm(core, "for this element type");
+  return static_cast<pw::Element>(element);
+}
+
+isa::Tile describe(Core &core, const Tile &tile) {
+  const TileForm &form = *tile.form;
+  if (form.memory == Memory::Unsupported)
+    refuseForm(core, "for a tile in this memory");
+  if (form.pad > static_cast<uint64_t>(PadValue::Min))
+    refuseForm(core, "for a tile with a pad value of its own");
+  const pw::Element element = elementOf(core, form.element);
+  TileLayout layout{.elementBytes = bytesOf(element),
+                    .blockOrder = static_cast<BlockOrder>(form.blockOrder),
+                    .boxOrder = static_cast<BoxOrder>(form.boxOrder),
+                    .fractalBytes = form.fractalBytes,
+                    .compact = static_cast<CompactMode>(form.compact)};
+  const Extent packing = packingOf(element, layout);
+  layout.rows = form.rows / packing.rows;
+  layout.cols = form.cols / packing.cols;
+  return {.memory = static_cast<pw::Memory>(form.memory),
+          .address = tile.address,
+          .element = element,
+          .layout = layout,
+          .valid = {tile.validRows / packing.rows, tile.validCols / packing.cols},
+          .pad = static_cast<PadValue>(form.pad)};
+}
+
+// Loads and stores count the values of a 4-bit type, and the instruction set pairs along the contiguous dimension.
+void countPairs(isa::GlobalTensor &view) {
+  const size_t contiguous = view.layout == isa::TensorLayout::Dn ? 3 : 4;
+  for (size_t dimension = 0; dimension < isa::GlobalTensor::kRank; ++dimension)
+    (dimension == contiguous ? view.sizes : view.strides)[dimension] /= 2;
+}
+
+isa::GlobalTensor describe(Core &core, const Tensor &tensor) {
+  if (tensor.layout == TensorLayout::Unsupported)
+    refuseForm(core, "for a tensor of this layout");
+  isa::GlobalTensor view{.data = {reinterpret_cast<int64_t>(tensor.start), elementOf(core, tensor.element)},
+                         .sizes = std::to_array(tensor.sizes),
+                         .strides = std::to_array(tensor.strides),
+                         .layout = static_cast<isa::TensorLayout>(tensor.layout)};
+  if (const std::string_view name = core.site().instruction;
+      packsTwoValues(view.data.element) && (name == "tload" || name == "tstore"))
+    countPairs(view);
+  return view;
+}
+
+template <typename Object>
+Object &objectOf(const Operand &operand) {
+  return *static_cast<Object *>(const_cast<void *>(operand.object));
+}
+
+// The arguments of one call, and what they point to.
+class Arguments {
+public:
+  Arguments(Core &core, std::span<const Operand> operands) : operands(operands) {
+    for (size_t index = 0; index < operands.size(); ++index)
+      arguments[index] = argumentOf(core, operands[index], index);
+  }
+
+  std::span<const isa::Argument> all() const { return {arguments.data(), operands.size()}; }
+
+  // Some instructions bind a tile.
+  void copyAddressesBack() const {
+    for (size_t index = 0; index < operands.size(); ++index)
+      if (const auto *tile = std::get_if<isa::Tile *>(&arguments[index]))
+        objectOf<const Tile>(operands[index]).address = (*tile)->address;
+  }
+
+private:
+  isa::Argument argumentOf(Core &core, const Operand &operand, size_t index) {
+    switch (operand.kind) {
+    case Operand::Kind::Absent:
+      return {};
+    case Operand::Kind::Tile:
+      return &described[index].emplace<isa::Tile>(describe(core, objectOf<const Tile>(operand)));
+    case Operand::Kind::Tensor:
+      return &described[index].emplace<isa::GlobalTensor>(describe(core, objectOf<const Tensor>(operand)));
+    case Operand::Kind::Tensors:
+      return groupOf(core, objectOf<const Tensors>(operand));
+    case Operand::Kind::Pointer:
+      return isa::Pointer{reinterpret_cast<int64_t>(operand.object), elementOf(core, operand.scalar.element)};
+    case Operand::Kind::Scalar:
+      return isa::Scalar{elementOf(core, operand.scalar.element), operand.scalar.bits};
+    case Operand::Kind::Fifo:
+      return reinterpret_cast<isa::Fifo *>(objectOf<Fifo>(operand).state);
+    }
+    return {};
+  }
+
+  isa::Group groupOf(Core &core, const Tensors &tensors) {
+    if (tensors.root < 0 || tensors.root >= tensors.count)
+      core.fail(FindingKind::InvalidOperand, text("the root is ", tensors.root, " in a group of ", tensors.count));
+    for (const Tensor &member : std::span(tensors.members, tensors.count))
+      group.push_back(describe(core, member));
+    return group;
+  }
+
+  std::span<const Operand> operands;
+  std::array<isa::Argument, kMostOperands> arguments;
+  std::array<std::variant<std::monostate, isa::Tile, isa::GlobalTensor>, kMostOperands> described;
+  std::vector<isa::GlobalTensor> group;
+};
+
+void requireAddresses(Core &core, std::span<const isa::Argument> arguments) {
+  const std::string_view name = core.site().instruction;
+  int position = 0;
+  for (const isa::Argument &argument : arguments) {
+    const auto *tile = std::get_if<isa::Tile *>(&argument);
+    position += tile ? 1 : 0;
+    const bool isBoundHere = name == "tpop" || (name == "tget_scale_addr" && position == 2);
+    if (tile && (*tile)->address == Tile::kNoAddress && !isBoundHere)
+      core.fail(FindingKind::InvalidOperand,
+                text("tile ", position, " of ", name, " has no address, since no TASSIGN or TPOP has bound it"));
+  }
+}
+
+} // namespace
+
+uint64_t run(Place place, const char *mnemonic, std::initializer_list<Operand> operands) {
+  // The launch has ended, and this is a destructor on the way out.
+  if (std::uncaught_exceptions() > 0)
+    return 0;
+  Core &core = CurrentCore::get(mnemonic).core;
+  const auto &[site, instruction] = callSiteAt(place, mnemonic);
+  core.at(site);
+  if (!instruction || instruction->argumentCount != operands.size() || operands.size() > kMostOperands)
+    refuseForm(core, text("with ", operands.size(), " operands"));
+  const Arguments arguments(core, operands);
+  requireAddresses(core, arguments.all());
+  const isa::Scalar result = instruction->run(core, arguments.all());
+  arguments.copyAddressesBack();
+  return result.bits;
+}
+
+void refuse(Place place, const char *mnemonic, const char *form) {
+  Core &core = CurrentCore::get(mnemonic).core;
+  core.at(siteAt(place, mnemonic));
+  refuseForm(core, form);
+}
+
+uint64_t convert(Scalar number, Element wanted) {
+  return isa::Scalar{static_cast<pw::Element>(number.element), number.bits}
+      .convertedTo(static_cast<pw::Element>(wanted))
+      .bits;
+}
+
+} // namespace pw::bridge
