@@ -8,6 +8,7 @@ namespace pw {
 using Arguments = std::span<const char *const>;
 
 int compileCommand(const char *name, Arguments arguments);
+int ccCommand(const char *name, Arguments arguments);
 int checkCommand(const char *name, Arguments arguments);
 int runCommand(const char *name, Arguments arguments);
 

@@ -5,7 +5,8 @@
 
 namespace pw::device {
 
-// Of a map from start addresses to buffers, the entry that holds `address`, or else the nearest. The end if it is empty.
+// Of a map from start addresses to buffers, the entry that holds `address`, or else the nearest. The end if it is
+// empty.
 template <typename Map, typename SizeOf>
 auto nearestIn(Map &buffers, const void *address, const SizeOf &sizeOf) {
   const auto position = reinterpret_cast<uintptr_t>(address);

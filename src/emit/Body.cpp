@@ -30,6 +30,7 @@ std::string Body::newVariable(std::string irName) {
 
 size_t Body::add(std::string text) {
   lines.push_back({.text = std::move(text),
+                   .directive = directive,
                    .depth = blocks.size(),
                    .opener = blocks.empty() ? kNone : blocks.back().currentBranch});
   return lines.size() - 1;
@@ -57,7 +58,7 @@ void Body::openElse() {
 void Body::close() {
   size_t first = blocks.back().first;
   blocks.pop_back();
-  lines.push_back({.text = "}", .depth = blocks.size(), .opener = first, .closes = true});
+  lines.push_back({.text = "}", .directive = directive, .depth = blocks.size(), .opener = first, .closes = true});
 }
 
 void Body::keepWhatEffectsNeed() {
@@ -95,6 +96,7 @@ void Body::print(llvm::raw_ostream &out, const llvm::StringSet<> &taken) {
   for (const Line &line : lines) {
     if (!(line.closes ? lines[line.opener] : line).kept)
       continue;
+    out << line.directive;
     out.indent(2 * line.depth);
     scan(line.text, [&](StringRef text) { out << text; }, printVariable);
     if (!comment.empty())

@@ -28,6 +28,9 @@ public:
   // The spelling of a new variable. The first line that names it gets `irName`, which must be safe there, as a comment.
   std::string newVariable(std::string irName = {});
 
+  // Puts a line before each statement from now on. The text must outlive this object.
+  void precedeWith(llvm::StringRef line) { directive = line; }
+
   // Adds a statement that is always printed.
   void effect(std::string text);
   // Adds a statement that is printed if `variable` is read, and returns its place.
@@ -47,6 +50,7 @@ private:
 
   struct Line {
     std::string text;
+    llvm::StringRef directive;
     size_t depth = 0;
     // The line that opens the block around this one, or the block that this one closes.
     size_t opener = kNone;
@@ -71,6 +75,7 @@ private:
   std::vector<Variable> variables;
   std::vector<size_t> effects;
   std::vector<Block> blocks;
+  llvm::StringRef directive;
 };
 
 } // namespace pw::emit

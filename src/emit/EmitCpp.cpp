@@ -1,6 +1,7 @@
 #include "emit/EmitCpp.h"
 
 #include "dialect/KernelEntry.h"
+#include "dialect/SourceNames.h"
 #include "emit/FunctionName.h"
 #include "emit/FunctionPrinter.h"
 
@@ -84,8 +85,17 @@ static LogicalResult printFunctions(ModuleOp module, File &file, llvm::raw_ostre
 
 } // namespace emit
 
-LogicalResult emitCpp(ModuleOp module, Arch arch, llvm::raw_ostream &out, bool tracesAddPtr) {
-  emit::File file{.arch = arch, .tracesAddPtr = tracesAddPtr, .types = {}, .support = {}};
+std::string lineDirectiveOf(Location location) {
+  const FileLineColLoc place = placeOf(location);
+  if (!place)
+    return "";
+  std::string text = emit::cat("#line ", place.getLine(), " \"");
+  llvm::raw_string_ostream(text).write_escaped(place.getFilename());
+  return text + "\"\n";
+}
+
+LogicalResult emitCpp(ModuleOp module, Arch arch, llvm::raw_ostream &out, bool tracesAddPtr, bool keepsLines) {
+  emit::File file{.arch = arch, .tracesAddPtr = tracesAddPtr, .keepsLines = keepsLines, .types = {}, .support = {}};
   std::string functions;
   llvm::raw_string_ostream stream(functions);
   if (failed(emit::printFunctions(module, file, stream)))

@@ -10,7 +10,11 @@
 
 namespace pw {
 
-// With `tracesAddPtr`, each `addptr` gets a comment.
-mlir::LogicalResult emitCpp(mlir::ModuleOp module, Arch arch, llvm::raw_ostream &out, bool tracesAddPtr = false);
+// With `tracesAddPtr`, each `addptr` gets a comment. With `keepsLines`, each statement has the line of its op.
+mlir::LogicalResult emitCpp(mlir::ModuleOp module, Arch arch, llvm::raw_ostream &out, bool tracesAddPtr = false,
+                            bool keepsLines = false);
+
+// The `#line` for the place of an op in its `.pto` file; empty if it has none.
+std::string lineDirectiveOf(mlir::Location location);
 
 } // namespace pw

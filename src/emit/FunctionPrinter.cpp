@@ -6,6 +6,7 @@
 #include "dialect/SyncOps.h"
 #include "dialect/Values.h"
 #include "emit/Arith.h"
+#include "emit/EmitCpp.h"
 
 #include "dialect/Sections.h"
 #include <llvm/ADT/StringExtras.h>
@@ -133,7 +134,13 @@ FunctionPrinter::Outcome FunctionPrinter::printScalarOp(Operation *op) {
       .Default(Outcome());
 }
 
+void FunctionPrinter::moveTo(Operation *op) {
+  if (file.keepsLines && placeOf(op->getLoc()))
+    body.precedeWith(file.types.keep(lineDirectiveOf(op->getLoc())));
+}
+
 LogicalResult FunctionPrinter::printOp(Operation *op) {
+  moveTo(op);
   if (auto instr = dyn_cast<InstrOp>(op))
     return printInstruction(instr);
   for (const auto printFamily :
@@ -179,6 +186,7 @@ LogicalResult FunctionPrinter::print(func::FuncOp function, llvm::raw_ostream &o
   const FailureOr<std::string> signature = signatureOf(function, file.types, names(block.getArguments()));
   if (failed(signature))
     return failure();
+  moveTo(function);
   body.open(*signature);
   for (const Value parameter : block.getArguments())
     describeByObject(parameter, GlobalLayout::Nd);

@@ -27,6 +27,7 @@ namespace pw::emit {
 struct File {
   Arch arch;
   bool tracesAddPtr;
+  bool keepsLines;
   CppTypes types;
   Support support;
 };
@@ -72,6 +73,7 @@ private:
   // FunctionPrinter.cpp
   LogicalResult printOps(llvm::iterator_range<Block::iterator> ops);
   LogicalResult printOp(Operation *op);
+  void moveTo(Operation *op);
   Outcome printScalarOp(Operation *op);
   LogicalResult printArith(Operation *op);
   LogicalResult printCall(func::CallOp call);

@@ -95,6 +95,13 @@ SmallVector<func::FuncOp, 2> Entry::functions() const {
   return {cube, vector};
 }
 
+StringRef Entry::name() const {
+  SmallVector<func::FuncOp, 2> both = functions();
+  StringRef base = both.front().getName();
+  const bool isPair = base.consume_back(kCubeSuffix) && both.back().getName() == (base + kVectorSuffix).str();
+  return isPair ? base : both.front().getName();
+}
+
 Definitions definitionsOf(ModuleOp module) {
   Definitions definitions;
   module.walk<WalkOrder::PreOrder>([&](func::FuncOp function) {
@@ -103,6 +110,16 @@ Definitions definitionsOf(ModuleOp module) {
     return WalkResult::skip();
   });
   return definitions;
+}
+
+SmallVector<Entry> findEntries(ModuleOp module) {
+  const Definitions definitions = definitionsOf(module);
+  auto entries = llvm::map_to_vector(kernelsOf(module, definitions),
+                                     [&](func::FuncOp kernel) { return entryOf(kernel, definitions); });
+  llvm::sort(entries, [](const Entry &a, const Entry &b) { return a.name() < b.name(); });
+  entries.erase(llvm::unique(entries, [](const Entry &a, const Entry &b) { return a.name() == b.name(); }),
+                entries.end());
+  return entries;
 }
 
 llvm::Expected<Entry> findEntry(ModuleOp module, StringRef name) {

@@ -19,6 +19,7 @@ constexpr std::array kCommands{
     Command{"compile", "Turn PTO IR into C++, as ptoas does", pw::compileCommand},
     Command{"check", "Prove the sync of kernels for all inputs, or show the inputs that break it", pw::checkCommand},
     Command{"run", "Run a kernel on the virtual NPU, and report its races and faults", pw::runCommand},
+    Command{"cc", "Build C++ kernels and their host program for the virtual NPU", pw::ccCommand},
 };
 
 void printUsage(llvm::raw_ostream &out) {

@@ -1,0 +1,70 @@
+// A queue of work with a thread of its own.
+#pragma once
+
+#include "acl/Call.h"
+#include "acl/Order.h"
+
+#include <condition_variable>
+#include <future>
+#include <thread>
+
+namespace pw::acl {
+
+// How far a stream has come. Only its own thread changes it.
+struct Progress {
+  // In modelled cycles since the process began. Only kernels take time.
+  double time = 0;
+  // The first, here or in work that this stream has waited for. It stays.
+  Refusal fault;
+};
+
+// A place in a stream.
+struct Mark {
+  bool isReached() const;
+  // For the host. In milliseconds, or -1 for no limit; says whether it was reached.
+  bool await(int32_t timeout = -1) const;
+  // Awaits it, and refuses with the fault before it, if there is one.
+  void synchronize(int32_t timeout = -1, aclError ifLate = ACL_ERROR_RT_WAIT_TIMEOUT) const;
+
+  Frontier frontier;
+  std::shared_future<Progress> reached;
+};
+
+// Whether the caller is the work of a stream, which cannot wait for that stream.
+bool isOnStreamThread();
+
+class Stream {
+public:
+  static constexpr const char *kNoun = "the stream";
+
+  using Work = std::function<void(const Moment &, Progress &)>;
+
+  explicit Stream(aclrtContext context);
+  // Waits for its work.
+  ~Stream();
+
+  int32_t id() const { return lane->stream; }
+
+  void enqueue(Work work);
+  // After all that is queued so far.
+  Mark mark();
+  void waitFor(const Mark &other);
+
+  const aclrtContext context;
+
+private:
+  void push(std::function<void(Progress &)> task);
+  void serveQueue();
+
+  const std::shared_ptr<Lane> lane;
+  std::mutex mutex;
+  std::condition_variable changed;
+  Frontier frontier;
+  // The task that is running is still its first.
+  std::deque<std::function<void(Progress &)>> queue;
+  Progress progress;
+  bool isClosing = false;
+  std::thread worker;
+};
+
+} // namespace pw::acl

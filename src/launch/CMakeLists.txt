@@ -1,0 +1,1 @@
+pw_component(launch SDK USES pw_acl)
