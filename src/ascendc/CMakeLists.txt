@@ -1,0 +1,1 @@
+pw_component(ascendc SDK USES pw_bridge)
