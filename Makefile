@@ -10,7 +10,7 @@ export PIPEWRIGHT_CACHE ?= $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/pipewright
 export PATH := $(PIPEWRIGHT_CACHE)/ruff/bin:$(PATH)
 
 sources = $(wildcard $(shell git ls-files --cached --others --exclude-standard $(1)))
-CXX_SOURCES = $(call sources,'*.cpp' '*.h')
+CXX_SOURCES = $(call sources,'*.cpp' '*.h' '*.hpp')
 
 .PHONY: build build-tests configure demo test install bench docs lint lint-tools format clean
 .NOTPARALLEL:

@@ -1,6 +1,8 @@
 #include "bridge/Builtins.h"
 
+#include "bridge/CurrentCore.h"
 #include "isa/Fifo.h"
+#include "isa/RingMarks.h"
 #include "isa/instructions/Families.h"
 
 #include <bit>
@@ -40,26 +42,60 @@ void addSync(Table &table) {
   table.add("assert", +[](Core &core) { core.fail(FindingKind::Assertion, "the assertion fails"); });
 }
 
-void openFifo(Core &, Fifo &room, FifoDirection direction, int64_t flagBase, int64_t slotBytes, int64_t slots,
-              int64_t localSlots, bool noSplit, Pointer ring, int64_t inVec, int64_t inMat) {
-  Fifo &fifo = *new (&room) Fifo{.direction = direction,
-                                 .flagBase = flagBase,
-                                 .slotBytes = slotBytes,
-                                 .slotCount = slots,
-                                 .localSlotCount = ring.address != 0 ? localSlots : slots,
-                                 .noSplit = noSplit,
-                                 .ringInGm = ring.address != 0,
-                                 .vecAddress = inVec,
-                                 .matAddress = inMat};
-  if (fifo.ringInGm)
-    fifo.ring = ring;
+void openFifo(Core &core, isa::Fifo &fifo, FifoDirection direction, int64_t flagBase, int64_t slotBytes, int64_t slots,
+              int64_t localSlots, bool noSplit, bool usesUnitFlag, bool namesGm, Pointer ring, int64_t inVec,
+              int64_t inMat) {
+  const bool ringInGm = core.arch() == Arch::A3 ? ring.address != 0 : namesGm;
+  fifo = {.direction = direction,
+          .flagBase = flagBase,
+          .slotBytes = slotBytes,
+          .slotCount = slots,
+          .localSlotCount = ringInGm ? localSlots : slots,
+          .noSplit = noSplit,
+          .usesUnitFlag = usesUnitFlag,
+          .ringInGm = ringInGm,
+          .ring = ringInGm && ring.address != 0 ? std::optional(ring) : std::nullopt,
+          .marks = &CurrentCore::get("a TPipe").launch.states.get<RingMarks>(),
+          .vecAddress = inVec,
+          .matAddress = inMat};
+}
+
+// In C++ the epilogue belongs to the push, and not to the FIFO.
+void pushThroughFixpipe(Core &core, isa::Fifo &fifo, const isa::Tile &tile, const Argument &scale, pw::Element element,
+                        isa::TensorLayout order, bool hasRelu, bool usesUnitFlag) {
+  isa::Fifo once = fifo;
+  once.epilogue = {element, order, hasRelu};
+  once.usesUnitFlag = usesUnitFlag;
+  findInstruction("tpush")->run(
+      core, std::array<Argument, 5>{&once, const_cast<isa::Tile *>(&tile), {}, scale, isa::Scalar()});
+  fifo.pushed = once.pushed;
+}
+
+// Gives the address of the view.
+template <auto Bind>
+isa::Scalar bindView(Core &core, isa::Fifo &fifo, const GlobalTensor &unbound, Split split) {
+  GlobalTensor view = unbound;
+  Bind(core, fifo, view, split);
+  return isa::Scalar::ofInteger(view.data.address);
+}
+
+template <Handshake Step>
+void takeStep(Core &core, isa::Fifo &fifo) {
+  shakeHands(core, fifo, Step);
 }
 
 void addFifoEnds(Table &table) {
   table.add("open_fifo", openFifo);
   table.add("close_fifo", closeFifo);
-  table.add("tpush", +[](Core &core, Fifo &fifo, const Tile &tile, Split split) { tpush(core, fifo, tile, split); });
-  table.add("tpop", +[](Core &core, Fifo &fifo, Tile &tile, Split split) { tpop(core, fifo, tile, split); });
+  table.add("tpush.fixpipe", pushThroughFixpipe);
+  table.add("talloc", bindView<talloc>);
+  table.add("tpop.view", bindView<popView>);
+  table.add("tpush.view", pushView);
+  table.add("tfree.view", freeView);
+  table.add("fifo.allocate", takeStep<Handshake::AwaitCredit>);
+  table.add("fifo.record", takeStep<Handshake::SignalReady>);
+  table.add("fifo.wait", takeStep<Handshake::AwaitReady>);
+  table.add("fifo.free", takeStep<Handshake::SignalCredit>);
 }
 
 } // namespace

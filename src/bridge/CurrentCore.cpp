@@ -45,6 +45,8 @@ int64_t ask(Query query) {
   return 0;
 }
 
+Registers &registers() { return CurrentCore::get("a call that sets a mode").state<Registers>(); }
+
 int nextEventId(int fromPipe, int toPipe) {
   struct EventsMade : PerPipe<PerPipe<uint8_t>> {};
   auto &made = CurrentCore::get("an Event").state<EventsMade>();

@@ -18,16 +18,18 @@ static_assert(static_cast<unsigned>(Element::Unsupported) == kElementCount);
 static_assert(static_cast<int>(Element::F32) == static_cast<int>(pw::Element::F32));
 static_assert(static_cast<int>(Memory::RightScale) == static_cast<int>(pw::Memory::RightScale));
 static_assert(static_cast<int>(TensorLayout::MxBNn) == static_cast<int>(isa::TensorLayout::MxBNn));
-static_assert(sizeof(isa::Fifo) <= sizeof(Fifo) && std::is_trivially_destructible_v<isa::Fifo>);
+static_assert(sizeof(isa::Fifo) <= sizeof(Fifo::state) && std::is_trivially_destructible_v<isa::Fifo>);
 
-constexpr size_t kMostOperands = 12;
+constexpr size_t kMostOperands = 18;
 
 [[noreturn]] void refuseForm(Core &core, std::string_view form) {
   core.fail(FindingKind::Unsupported, text("the virtual NPU has no ", core.site().instruction, " ", form));
 }
 
 pw::Element elementOf(Core &core, Element element) {
-  if (element == Element::Unsupported)
+  if (element == Element::I4 && core.site().instruction.ends_with("_i4"))
+    return pw::Element::U8;
+  if (element >= Element::Unsupported)
     refuseForm(core, "for this element type");
   return static_cast<pw::Element>(element);
 }
@@ -36,9 +38,12 @@ isa::Tile describe(Core &core, const Tile &tile) {
   const TileForm &form = *tile.form;
   if (form.memory == Memory::Unsupported)
     refuseForm(core, "for a tile in this memory");
-  if (form.pad > static_cast<uint64_t>(PadValue::Min))
-    refuseForm(core, "for a tile with a pad value of its own");
   const pw::Element element = elementOf(core, form.element);
+  // Only loads and "tfillpad.value" would use it.
+  const bool hasOwnPad = form.pad > static_cast<uint64_t>(PadValue::Min);
+  if (hasOwnPad && core.site().instruction == "tload" &&
+      (form.blockOrder == 0 ? tile.validCols : tile.validRows) * bytesOf(element) % kBlockBytes != 0)
+    refuseForm(core, "that fills up blocks with a custom pad value; use TFILLPAD");
   TileLayout layout{.elementBytes = bytesOf(element),
                     .blockOrder = static_cast<BlockOrder>(form.blockOrder),
                     .boxOrder = static_cast<BoxOrder>(form.boxOrder),
@@ -52,7 +57,7 @@ isa::Tile describe(Core &core, const Tile &tile) {
           .element = element,
           .layout = layout,
           .valid = {tile.validRows / packing.rows, tile.validCols / packing.cols},
-          .pad = static_cast<PadValue>(form.pad)};
+          .pad = hasOwnPad ? PadValue::Null : static_cast<PadValue>(form.pad)};
 }
 
 // Loads and stores count the values of a 4-bit type, and the instruction set pairs along the contiguous dimension.
@@ -62,15 +67,32 @@ void countPairs(isa::GlobalTensor &view) {
     (dimension == contiguous ? view.sizes : view.strides)[dimension] /= 2;
 }
 
+// The fixpipe stores an image as NZ: a strip for each block of channels, with a row for each pixel of the batch.
+isa::GlobalTensor asStrips(const Tensor &image, isa::Pointer data) {
+  const auto &sizes = image.sizes;
+  const bool hasDepth = image.layout == TensorLayout::Ndc1hwc0;
+  const int64_t width = !hasDepth                          ? sizes[4]
+                        : data.element == pw::Element::I32 ? 16
+                                                           : kBlockBytes / bytesOf(data.element);
+  const int64_t pixels = hasDepth ? sizes[3] * sizes[4] : sizes[2] * sizes[3];
+  return {.data = data,
+          .sizes = {1, hasDepth ? sizes[1] * sizes[2] : sizes[1], 1, sizes[0] * pixels, width},
+          .strides = {0, sizes[0] * image.strides[hasDepth ? 2 : 1], 0, width, 1},
+          .layout = isa::TensorLayout::Nz};
+}
+
 isa::GlobalTensor describe(Core &core, const Tensor &tensor) {
-  if (tensor.layout == TensorLayout::Unsupported)
+  const std::string_view name = core.site().instruction;
+  const isa::Pointer data{reinterpret_cast<int64_t>(tensor.start), elementOf(core, tensor.element)};
+  if (name == "tstore" && (tensor.layout == TensorLayout::Nc1hwc0 || tensor.layout == TensorLayout::Ndc1hwc0))
+    return asStrips(tensor, data);
+  if (tensor.layout > TensorLayout::MxBNn)
     refuseForm(core, "for a tensor of this layout");
-  isa::GlobalTensor view{.data = {reinterpret_cast<int64_t>(tensor.start), elementOf(core, tensor.element)},
+  isa::GlobalTensor view{.data = data,
                          .sizes = std::to_array(tensor.sizes),
                          .strides = std::to_array(tensor.strides),
                          .layout = static_cast<isa::TensorLayout>(tensor.layout)};
-  if (const std::string_view name = core.site().instruction;
-      packsTwoValues(view.data.element) && (name == "tload" || name == "tstore"))
+  if (packsTwoValues(data.element) && (name == "tload" || name == "tstore"))
     countPairs(view);
   return view;
 }
@@ -78,6 +100,18 @@ isa::GlobalTensor describe(Core &core, const Tensor &tensor) {
 template <typename Object>
 Object &objectOf(const Operand &operand) {
   return *static_cast<Object *>(const_cast<void *>(operand.object));
+}
+
+isa::Steering steeringOf(const FifoSide &side) { return {side.waits, side.signals, side.entryOffset}; }
+
+isa::Fifo &describe(Fifo &given) {
+  auto &fifo = *reinterpret_cast<isa::Fifo *>(given.state);
+  fifo.producer = steeringOf(*given.producer);
+  fifo.consumer = steeringOf(*given.consumer);
+  fifo.pushed = given.producer->tileIndex;
+  fifo.freed += given.consumer->tileIndex - fifo.popped;
+  fifo.popped = given.consumer->tileIndex;
+  return fifo;
 }
 
 // The arguments of one call, and what they point to.
@@ -90,11 +124,16 @@ public:
 
   std::span<const isa::Argument> all() const { return {arguments.data(), operands.size()}; }
 
-  // Some instructions bind a tile.
-  void copyAddressesBack() const {
-    for (size_t index = 0; index < operands.size(); ++index)
+  // Some instructions bind a tile, or move a FIFO on.
+  void copyBack() const {
+    for (size_t index = 0; index < operands.size(); ++index) {
       if (const auto *tile = std::get_if<isa::Tile *>(&arguments[index]))
         objectOf<const Tile>(operands[index]).address = (*tile)->address;
+      if (const auto *fifo = std::get_if<isa::Fifo *>(&arguments[index])) {
+        objectOf<Fifo>(operands[index]).producer->tileIndex = static_cast<int>((*fifo)->pushed);
+        objectOf<Fifo>(operands[index]).consumer->tileIndex = static_cast<int>((*fifo)->popped);
+      }
+    }
   }
 
 private:
@@ -113,7 +152,7 @@ private:
     case Operand::Kind::Scalar:
       return isa::Scalar{elementOf(core, operand.scalar.element), operand.scalar.bits};
     case Operand::Kind::Fifo:
-      return reinterpret_cast<isa::Fifo *>(objectOf<Fifo>(operand).state);
+      return &describe(objectOf<Fifo>(operand));
     }
     return {};
   }
@@ -159,7 +198,7 @@ uint64_t run(Place place, const char *mnemonic, std::initializer_list<Operand> o
   const Arguments arguments(core, operands);
   requireAddresses(core, arguments.all());
   const isa::Scalar result = instruction->run(core, arguments.all());
-  arguments.copyAddressesBack();
+  arguments.copyBack();
   return result.bits;
 }
 

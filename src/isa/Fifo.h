@@ -21,6 +21,13 @@ struct Epilogue {
   bool hasRelu = false;
 };
 
+// A C++ kernel may do the waits or the signals of pushes or pops itself, and move their entries within a slot.
+struct Steering {
+  bool waits = true;
+  bool signals = true;
+  int64_t entryOffset = 0;
+};
+
 // One core's end of a FIFO. Each core makes its own, with the same settings.
 struct Fifo {
   FifoDirection direction = FifoDirection::CubeToVector;
@@ -32,6 +39,8 @@ struct Fifo {
   int64_t localSlotCount = 0;
   bool noSplit = false;
   Epilogue epilogue;
+  bool usesUnitFlag = false;
+  Steering producer, consumer;
   // Otherwise the ring is in the consumer's memory.
   bool ringInGm = false;
   // A3 has no other kind of ring, so a transfer without it is a fault there.
@@ -45,7 +54,6 @@ struct Fifo {
   int64_t pushed = 0;
   int64_t popped = 0;
   int64_t freed = 0;
-  int64_t creditsTaken = 0;
 
   // What `ring` must have room for.
   int64_t ringBytes() const { return slotBytes * slotCount * (direction == FifoDirection::Both ? 2 : 1); }
@@ -69,6 +77,10 @@ void talloc(Core &core, Fifo &fifo, GlobalTensor &view, Split split);
 void popView(Core &core, Fifo &fifo, GlobalTensor &view, Split split);
 void pushView(Core &core, Fifo &fifo, Split split);
 void freeView(Core &core, Fifo &fifo, Split split);
+
+// One flag of the protocol, for a kernel that steers.
+enum class Handshake : uint8_t { AwaitCredit, SignalReady, AwaitReady, SignalCredit };
+void shakeHands(Core &core, Fifo &fifo, Handshake step);
 
 // Where the FIFO goes out of scope: a producer takes the credits that are still due to it.
 void closeFifo(Core &core, Fifo &fifo);

@@ -1,4 +1,4 @@
-#include "isa/instructions/Families.h"
+#include "isa/instructions/LibraryOnly.h"
 
 #include <algorithm>
 
@@ -6,9 +6,10 @@ namespace pw::isa {
 
 static std::vector<Instruction> sortedInstructions() {
   Table table;
-  for (const auto addFamily : {addElementwise, addConversion, addBroadcasts, addReductions, addRearrangements,
-                               addGathers, addTableAccesses, addSorting, addQuantization, addRandom, addGlobalTransfers,
-                               addLocalTransfers, addMatrix, addScalarAccesses, addFifoTransfers, addCommunication})
+  for (const auto addFamily :
+       {addElementwise, addConversion, addBroadcasts, addReductions, addRearrangements, addGathers, addTableAccesses,
+        addSorting, addQuantization, addRandom, addGlobalTransfers, addLocalTransfers, addMatrix, addScalarAccesses,
+        addFifoTransfers, addCommunication, addFusedArithmetic, addConvolution})
     addFamily(table);
   std::ranges::sort(table.instructions, {}, &Instruction::mnemonic);
   return std::move(table.instructions);

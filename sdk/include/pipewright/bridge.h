@@ -42,9 +42,11 @@ enum class Element : uint8_t {
   F4E2M1x2,
   F4E1M2x2,
   Unsupported,
+  // Only conversions take it.
+  I4,
 };
 enum class Memory : uint8_t { Mat = 2, Left, Right, Acc, Vec, Bias, Scaling, LeftScale, RightScale, Unsupported };
-enum class TensorLayout : uint8_t { Nd, Dn, Nz, MxAZz, MxBNn, Unsupported };
+enum class TensorLayout : uint8_t { Nd, Dn, Nz, MxAZz, MxBNn, Nc1hwc0, Ndc1hwc0, Unsupported };
 
 // What the C++ type of a tile says. Sides count values, also where a byte holds two.
 struct TileForm {
@@ -82,9 +84,18 @@ struct Tensors {
   int root;
 };
 
-// Room for one core's end of a FIFO, which the instruction "open_fifo" fills.
+// What a kernel may read and change of the pushes, or the pops, of a FIFO.
+struct FifoSide {
+  int tileIndex = 0;
+  int entryOffset = 0;
+  bool waits = true;
+  bool signals = true;
+};
+
+// One core's end of a FIFO. The instruction "open_fifo" fills `state`.
 struct Fifo {
-  uint64_t state[24];
+  uint64_t state[32];
+  FifoSide *producer, *consumer;
 };
 
 // A number as it lies in memory, in the low bytes of `bits`.
@@ -121,6 +132,30 @@ uint64_t run(Place place, const char *mnemonic, std::initializer_list<Operand> o
 
 enum class Query : uint8_t { BlockIndex, BlockCount, VectorIndex, VectorCount, IsCubeCore, DynamicUbBytes };
 int64_t ask(Query query);
+
+// The size of an image and its margins: left, right, top and bottom.
+struct FeatureMap {
+  uint16_t height, width;
+  uint8_t margins[4];
+};
+
+// The settings that one call leaves in a core for later ones.
+struct Registers {
+  // When the mask counts elements, `maskLow` is the count.
+  bool maskCounts = false;
+  uint64_t maskHigh = UINT64_MAX, maskLow = UINT64_MAX;
+  uint64_t fftsAddress = 0;
+  int64_t clockReadings = 0;
+  // For a push whose epilogue scales.
+  float quantScale = 1;
+  Tile quantScales{};
+  // For img2col.
+  FeatureMap featureMaps[2]{};
+  uint64_t marginBits = 0;
+  // The rounding mode with which products cut `float` factors to TF32; 0 for none.
+  int tf32Rounding = 0;
+};
+Registers &registers();
 
 // The event ids of each pair of pipes are handed out in turn, on each core.
 int nextEventId(int fromPipe, int toPipe);

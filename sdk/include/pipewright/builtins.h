@@ -72,13 +72,21 @@ inline void dsb(mem_dsb_t scope, PW_HERE) {
 }
 inline void trap(PW_HERE) { pw::bridge::run(place, "trap", {}); }
 
-// The virtual NPU keeps its cross-core flags itself, and no instruction of it depends on the vector mask.
-inline void set_ffts_base_addr(uint64_t) {}
-inline void set_mask_norm() {}
-inline void set_vector_mask(uint64_t, uint64_t) {}
+// Tile instructions depend on none of these.
+inline void set_ffts_base_addr(uint64_t address) { pw::bridge::registers().fftsAddress = address; }
+inline void set_mask_norm() { pw::bridge::registers().maskCounts = false; }
+inline void set_mask_count() { pw::bridge::registers().maskCounts = true; }
+inline void set_vector_mask(uint64_t high, uint64_t low) {
+  pw::bridge::registers().maskHigh = high;
+  pw::bridge::registers().maskLow = low;
+}
+
+// Each reading is one more than the last: modelled cycles are known only when the launch has ended.
+inline int64_t get_sys_cnt() { return ++pw::bridge::registers().clockReadings; }
 
 inline int64_t get_block_idx() { return pw::bridge::ask(pw::bridge::Query::BlockIndex); }
 inline int64_t get_block_num() { return pw::bridge::ask(pw::bridge::Query::BlockCount); }
+inline int64_t get_coreid() { return get_block_idx(); }
 inline int64_t get_subblockid() { return pw::bridge::ask(pw::bridge::Query::VectorIndex); }
 inline int64_t get_subblockdim() { return pw::bridge::ask(pw::bridge::Query::VectorCount); }
 

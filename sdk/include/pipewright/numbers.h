@@ -73,8 +73,9 @@ using float4_e2m1x2_t = pw::sdk::Pair<pw::sdk::Element::F4E2M1x2>;
 using float4_e1m2x2_t = pw::sdk::Pair<pw::sdk::Element::F4E1M2x2>;
 using float16_t = half;
 using float32_t = float;
-#if !defined(__clang__) && !defined(__ARM_FP16_FORMAT_IEEE)
-using __fp16 = half;
+// Clang's own cannot be passed or returned here.
+#ifndef __ARM_FP16_FORMAT_IEEE
+#define __fp16 half
 #endif
 
 namespace pw::sdk {

@@ -93,6 +93,28 @@ bool overtakesSource(const Tile &dst, const Tile &src) {
          endOf(dst) > endOf(src);
 }
 
+// The tile of 4-bit integers has a byte of room for each, and holds them in pairs at the start of each row.
+void toNibbles(Core &core, const Tile &dst, const Tile &src, const Tile *, RoundMode mode, Saturation) {
+  if (!hasElements(core, "dst", dst))
+    return;
+  requireElement(core, src.element == F16, "src", src.element);
+  Execution run(core, Pipe::V);
+  const Rounding rounding = roundingOf(mode == RoundMode::None ? RoundMode::Rint : mode, F16, I8);
+  const Grid bytes = converted(run.read("src", src, dst.valid), I8, rounding, Saturation::On);
+  const Grid nibbles = apply([](std::integral auto a) { return std::clamp<int64_t>(a, -8, 7) & 0xf; }, bytes);
+  run.write("dst", dst, packed(padded(nibbles, PadValue::Zero, roundUp(dst.valid, {1, 2}))));
+}
+
+void fromNibbles(Core &core, const Tile &dst, const Tile &src, const Tile *, RoundMode, Saturation) {
+  if (!hasElements(core, "dst", dst))
+    return;
+  requireElement(core, dst.element == F16, "dst", dst.element);
+  Execution run(core, Pipe::V);
+  const Grid nibbles = unpacked(run.read("src", src, {dst.valid.rows, (dst.valid.cols + 1) / 2})).window({}, dst.valid);
+  const Grid bytes = apply([](std::integral auto a) { return (a ^ 8) - 8; }, nibbles.as(I8));
+  run.write("dst", dst, converted(bytes, F16, Rounding::NearestEven, Saturation::Off));
+}
+
 } // namespace
 
 void tcvt(Core &core, const Tile &dst, const Tile &src, const Tile *tmp, RoundMode mode, Saturation saturation) {
@@ -113,6 +135,10 @@ void tcvt(Core &core, const Tile &dst, const Tile &src, const Tile *tmp, RoundMo
     run.useScratch(tmp);
 }
 
-void addConversion(Table &table) { table.add("tcvt", tcvt); }
+void addConversion(Table &table) {
+  table.add("tcvt", tcvt);
+  table.add("tcvt.to_i4", toNibbles);
+  table.add("tcvt.from_i4", fromNibbles);
+}
 
 } // namespace pw::isa

@@ -98,7 +98,15 @@ void trsqrt(Core &core, const Tile &dst, const Tile &src, const Tile *tmp) {
 }
 
 void tadd(Core &core, const Tile &dst, const Tile &src0, const Tile &src1) { binary(core, dst, src0, src1, kAdd); }
-void tsub(Core &core, const Tile &dst, const Tile &src0, const Tile &src1) { binary(core, dst, src0, src1, kSubtract); }
+void tsub(Core &core, const Tile &dst, const Tile &src0, const Tile &src1) {
+  // Kernels clear a tile so, whatever it holds.
+  if (!isInteger(dst.element) || src0.address != src1.address || src0.layout != src1.layout)
+    return binary(core, dst, src0, src1, kSubtract);
+  Elementwise run(core, dst);
+  run("src0", src0);
+  run("src1", src1);
+  run.write("dst", dst, run(Scalar::ofInteger(0)));
+}
 void tmul(Core &core, const Tile &dst, const Tile &src0, const Tile &src1) { binary(core, dst, src0, src1, kMultiply); }
 void tdiv(Core &core, const Tile &dst, const Tile &src0, const Tile &src1) { binary(core, dst, src0, src1, kDivide); }
 void tmax(Core &core, const Tile &dst, const Tile &src0, const Tile &src1) { binary(core, dst, src0, src1, kMax); }

@@ -31,9 +31,17 @@ public:
   // Each waits until the next entry may be used, and gives its number.
   int64_t awaitFreeSlot() const;
   int64_t awaitEntry() const;
-  void awaitCredit() const;
-  void signalReady() const { signalPartners(core, pushPipe(core.kind()), readyFlag(), partners()); }
+  void publish() const;
   void release() const;
+
+  void awaitCredit() const { awaitPartners(core, pushPipe(core.kind()), readyFlag() + 1, partners()); }
+  void signalReady() const { signalPartners(core, pushPipe(core.kind()), readyFlag(), partners()); }
+  void awaitReady() const {
+    awaitPartners(core, isInGm() ? Pipe::Mte2 : handoverPipe(core.kind()), readyFlag(), partners());
+  }
+  void signalCredit() const {
+    signalPartners(core, creditPipe(core.kind(), isInGm(), core.arch()), readyFlag() + 1, partners());
+  }
 
   int64_t localSlot(int64_t entry, const Tile &tile) const;
   void bind(int64_t entry, GlobalTensor &view) const;
@@ -81,20 +89,21 @@ Ring::Ring(Core &core, Fifo &fifo, bool toCube, Split split, std::optional<int64
     failAsIt(core, FindingKind::Unsupported, "uses a two-way FIFO through global memory, which pto-isa lacks on a5");
 }
 
-void Ring::awaitCredit() const {
-  awaitPartners(core, pushPipe(core.kind()), readyFlag() + 1, partners());
-  ++fifo.creditsTaken;
-}
-
 int64_t Ring::awaitFreeSlot() const {
-  if (fifo.pushed >= fifo.slotCount && fifo.pushed % period() == 0)
+  if (fifo.producer.waits && fifo.pushed >= fifo.slotCount && fifo.pushed % period() == 0)
     awaitCredit();
   return fifo.pushed++;
 }
 
 int64_t Ring::awaitEntry() const {
-  awaitPartners(core, isInGm() ? Pipe::Mte2 : handoverPipe(core.kind()), readyFlag(), partners());
+  if (fifo.consumer.waits)
+    awaitReady();
   return fifo.popped++;
+}
+
+void Ring::publish() const {
+  if (fifo.producer.signals)
+    signalReady();
 }
 
 // The library does not count frees: it goes by the latest pop.
@@ -102,8 +111,8 @@ void Ring::release() const {
   if (fifo.freed == fifo.popped)
     return reportThatIt(core, FindingKind::InvalidOperand, "frees a slot, but none is popped");
   ++fifo.freed;
-  if (fifo.popped % period() == 0)
-    signalPartners(core, creditPipe(core.kind(), isInGm(), core.arch()), readyFlag() + 1, partners());
+  if (fifo.consumer.signals && fifo.popped % period() == 0)
+    signalCredit();
 }
 
 // A5 packs the copies that it makes of a ring in global memory.
@@ -153,6 +162,7 @@ std::pair<RingMarks::Rows, std::byte *> Ring::accessSlot(Execution &run, AccessK
   const int64_t bytes = bytesOf(element);
   checkFits(whole.rows * whole.cols * bytes);
   Pointer start = globalSlot((entry % fifo.slotCount) + (isSecondRing() ? fifo.slotCount : 0));
+  start.address += (kind == AccessKind::Write ? fifo.producer : fifo.consumer).entryOffset;
   const RingMarks::Rows rows{start.address, ((first.row * whole.cols) + first.col) * bytes, whole.cols * bytes};
   start.address += rows.offset;
   device::GlobalRegion region = regionAt(start, tile.valid.cols * bytes);
@@ -169,6 +179,8 @@ Scalar parameterOf(float scale, Element result) {
 }
 
 Grid Ring::readPushed(Execution &run, const Tile &tile, Memory to, const PushOptions &options) const {
+  if (fifo.usesUnitFlag && tile.memory == Memory::Acc)
+    run.scope.useUnitFlag();
   const Element element = fifo.epilogue.element.value_or(tile.element);
   const Scalar parameter = parameterOf(options.scale.value_or(1), element);
   const Fixpipe fixpipe{.perColumn = options.scales,
@@ -254,7 +266,7 @@ void tpush(Core &core, Fifo &fifo, const Tile &tile, Split split, const PushOpti
   const int64_t entry = ring.awaitFreeSlot();
   if (hasElements(core, "tile", tile))
     ring.isInGm() ? ring.storeToSlot(entry, tile, options) : ring.pushToConsumer(entry, tile, options);
-  ring.signalReady();
+  ring.publish();
 }
 
 void tpop(Core &core, Fifo &fifo, Tile &tile, Split split, std::optional<int64_t> half) {
@@ -288,12 +300,20 @@ void pushView(Core &core, Fifo &fifo, Split split) { outgoing(core, fifo, split)
 
 void freeView(Core &core, Fifo &fifo, Split split) { incoming(core, fifo, split).release(); }
 
+void shakeHands(Core &core, Fifo &fifo, Handshake step) {
+  const Split split = fifo.noSplit ? Split::None : Split::UpDown;
+  const Ring ring = step <= Handshake::SignalReady ? outgoing(core, fifo, split) : incoming(core, fifo, split);
+  constexpr std::array kSteps{&Ring::awaitCredit, &Ring::signalReady, &Ring::awaitReady, &Ring::signalCredit};
+  (ring.*kSteps[static_cast<size_t>(step)])();
+}
+
 void closeFifo(Core &core, Fifo &fifo) {
   if (fifo.pushed == 0)
     return;
-  const Ring ring = outgoing(core, fifo, fifo.noSplit ? Split::None : Split::UpDown);
-  while (fifo.creditsTaken < fifo.pushed / ring.period())
-    ring.awaitCredit();
+  const int64_t period = slotsPerCredit(fifo.slotCount);
+  const int64_t taken = std::max<int64_t>(0, ((fifo.pushed - 1) / period) - ((fifo.slotCount - 1) / period));
+  for (int64_t due = (fifo.pushed / period) - taken; due > 0; --due)
+    shakeHands(core, fifo, Handshake::AwaitCredit);
 }
 
 void addFifoTransfers(Table &table) {

@@ -54,8 +54,7 @@ void gatherInAnyForm(Core &core, const Tile &dst, const Tile &src, const Tile *i
   if (indices)
     tgather(core, dst, src, *indices, tmp);
   else if (cdst)
-    tgather(core, dst, src, std::get<Scalar>(threshold), *cdst, tmp, comparison == 0 ? Match::Equal : Match::Greater,
-            offset);
+    tgather(core, dst, src, threshold, *cdst, tmp, comparison == 0 ? Match::Equal : Match::Greater, offset);
   else
     tgather(core, dst, src, pattern, axis);
 }
@@ -107,7 +106,7 @@ void tgather(Core &core, const Tile &dst, const Tile &src, MaskPattern pattern, 
   run.write("dst", isPacked ? flattened(dst) : dst, result);
 }
 
-void tgather(Core &core, const Tile &dst, const Tile &src, Scalar threshold, const Tile &cdst, const Tile *tmp,
+void tgather(Core &core, const Tile &dst, const Tile &src, const Argument &threshold, const Tile &cdst, const Tile *tmp,
              Match match, int64_t offset) {
   if (!hasElements(core, "src", src))
     return;
@@ -119,12 +118,15 @@ void tgather(Core &core, const Tile &dst, const Tile &src, Scalar threshold, con
     run.detourThroughScalarUnit();
   }
   const Grid values = run.read("src", src, src.valid);
-  const double limit = threshold.convertedTo(src.element).asReal();
+  const auto *ofRows = std::get_if<Tile *>(&threshold);
+  const Grid limits = ofRows ? run.read("kValue", flattened(**ofRows), {1, values.rows()}, {.mustBeDefined = true})
+                             : Grid::filled(std::get<Scalar>(threshold), {1, values.rows()});
   // A5 numbers the elements in whole vector registers.
   const int64_t pitch = isA3 ? src.layout.cols : roundUp(values.cols(), values.elementBytes() == 1 ? 128 : 64);
   Grid counts(cdst.element, {1, values.rows()});
   for (int64_t r = 0; r < values.rows(); ++r) {
     Grid found(dst.element, {1, values.cols()});
+    const double limit = limits.get(0, r).convertedTo(src.element).asReal();
     int64_t count = 0;
     for (int64_t c = 0; c < values.cols(); ++c)
       if (const double value = values.get(r, c).asReal(); match == Match::Equal ? value == limit : value > limit)
@@ -200,8 +202,9 @@ void tscatter(Core &core, const Tile &dst, const Tile &src, const Tile *indexes,
   run.write("dst", target, result);
 }
 
-void tconcatidx(Core &core, const Tile &dst, const Tile &src0, const Tile &src1, const Tile &counts0,
-                const Tile &counts1) {
+// `counts` may be null. It gets the bytes of each row, in the unit of the other counts.
+static void joinCounted(Core &core, const Tile &dst, const Tile &src0, const Tile &src1, const Tile *counts,
+                        const Tile &counts0, const Tile &counts1) {
   if (!hasElements(core, "dst", dst))
     return;
   Execution run(core, Pipe::V);
@@ -214,10 +217,11 @@ void tconcatidx(Core &core, const Tile &dst, const Tile &src0, const Tile &src1,
   const Grid first = run.read("src0Idx", counts0, {dst.valid.rows, 1}, {.mustBeDefined = true});
   const Grid second = run.read("src1Idx", counts1, {dst.valid.rows, 1}, {.mustBeDefined = true});
   run.scope.continueOn(Pipe::V);
+  Grid joined(first.element(), first.size());
   for (int64_t r = 0; r < dst.valid.rows; ++r) {
     int64_t filled = 0;
-    const auto append = [&](std::string_view name, const Tile &src, const Grid &counts) {
-      const auto wanted = static_cast<uint32_t>(counts.get(r, 0).asInteger() / counts.elementBytes());
+    const auto append = [&](std::string_view name, const Tile &src, const Grid &given) {
+      const auto wanted = static_cast<uint32_t>(given.get(r, 0).asInteger() / given.elementBytes());
       const int64_t count = std::min<int64_t>(wanted, dst.valid.cols - filled);
       requireRoom(core, name, shapeOf(src), {r + 1, count});
       if (count > 0)
@@ -226,7 +230,17 @@ void tconcatidx(Core &core, const Tile &dst, const Tile &src0, const Tile &src1,
     };
     append("src0", src0, first);
     append("src1", src1, second);
+    joined.set(r, 0, filled * joined.elementBytes());
   }
+  if (!counts)
+    return;
+  // The scalar unit writes each count before it starts the copy of that row, so to later work they are those of V.
+  run.write("dstIdx", *counts, joined);
+}
+
+void tconcatidx(Core &core, const Tile &dst, const Tile &src0, const Tile &src1, const Tile &counts0,
+                const Tile &counts1) {
+  joinCounted(core, dst, src0, src1, nullptr, counts0, counts1);
 }
 
 void addGathers(Table &table) {
@@ -234,6 +248,7 @@ void addGathers(Table &table) {
   table.add("tgatherb", tgatherb);
   table.add("tscatter", tscatter, {"maskPattern", "axis"});
   table.add("tconcatidx", tconcatidx);
+  table.add("tconcatidx.counted", joinCounted);
 }
 
 } // namespace pw::isa

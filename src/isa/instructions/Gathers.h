@@ -2,7 +2,7 @@
 // lie.
 #pragma once
 
-#include "isa/Descriptors.h"
+#include "isa/Registry.h"
 
 namespace pw::isa {
 
@@ -16,7 +16,8 @@ void tgather(Core &core, const Tile &dst, const Tile &src, const Tile &indices, 
 // Along rows, what is picked lies in dst without gaps.
 void tgather(Core &core, const Tile &dst, const Tile &src, MaskPattern pattern, PatternAxis axis);
 // Row r of dst lists the matches in row r of src. Element r of cdst counts them: on A3 in elements, on A5 in bytes.
-void tgather(Core &core, const Tile &dst, const Tile &src, Scalar threshold, const Tile &cdst, const Tile *tmp,
+// The threshold is a scalar, or a tile with one for each row.
+void tgather(Core &core, const Tile &dst, const Tile &src, const Argument &threshold, const Tile &cdst, const Tile *tmp,
              Match match, int64_t offset);
 void tgatherb(Core &core, const Tile &dst, const Tile &src, const Tile &offsets);
 // Without `indexes` the pattern holds. Of elements with one index, the last stays.

@@ -169,6 +169,27 @@ void arrangeScales(Core &core, const Tile &dst, const Tile &src, const Tile &scr
   run.scope.scratch("fp", {Memory::Vec, {scratch.address, scratch.layout.byteSize()}});
 }
 
+// A window of an ND tile becomes fractals, on A3 too. The rest of their rows stays as it is.
+void extractAsFractals(Core &core, const Tile &dst, const Tile &src, int64_t row, int64_t col) {
+  if (!hasElements(core, "dst", dst))
+    return;
+  if (row + dst.valid.rows > src.layout.rows || col + dst.valid.cols > src.layout.cols)
+    failAsIt(core, FindingKind::OutOfBounds,
+             text("takes ", dst.valid, " elements at [", row, ", ", col, "] from src, a tile of ", shapeOf(src)));
+  Execution run(core, Pipe::V);
+  if (run.isA3() && (dst.valid == Extent{1, 1} || col % elementsPerBlock(src) != 0))
+    run.detourThroughScalarUnit();
+  else if (run.isA3() && dst.valid.cols * dst.layout.elementBytes % 2 != 0)
+    run.useLibraryScratch();
+  const Grid window = run.read("src", from(src, {row, col}), dst.valid, kAtAnyElement);
+  run.update("dst", dst, inWholeBlocks(dst, dst.valid), [&](const Grid &before) {
+    Grid after(dst.element, before.size());
+    after.paste({}, before);
+    after.paste({}, window);
+    return after;
+  });
+}
+
 } // namespace
 
 void tmov(Core &core, const Tile &dst, const Tile &src, const Tile *fp, const Scalar *preQuantScalar, AccToVec mode,
@@ -216,6 +237,7 @@ void tinsert(Core &core, const Tile &dst, const Tile &src, const Tile *fp, const
 void addLocalTransfers(Table &table) {
   table.add("tmov", tmov, {"accToVecMode", "reluPreMode", "grpAxis"});
   table.add("textract", textract, {"accToVecMode", "reluPreMode"});
+  table.add("textract.nz", extractAsFractals);
   table.add("tinsert", tinsert, {"accToVecMode", "reluPreMode"});
 }
 

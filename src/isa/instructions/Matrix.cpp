@@ -78,6 +78,30 @@ Grid readLhs(Execution &run, const Product &product, Extent size) {
   return padded(readValues(run, "lhs", isRow ? flattened(lhs) : lhs, {1, size.cols}), PadValue::Null, size);
 }
 
+Grid inTf32(const Grid &values, Ties ties) {
+  constexpr uint32_t kUnit = 1 << 12;
+  constexpr uint32_t kExponent = 0x7f80'0000;
+  constexpr uint32_t kSign = 0x8000'0000;
+  Grid result(values.element(), values.size());
+  for (int64_t r = 0; r < values.rows(); ++r)
+    for (int64_t c = 0; c < values.cols(); ++c) {
+      const auto bits = static_cast<uint32_t>(values.get(r, c).bits);
+      const uint32_t bias = (kUnit / 2) - (ties == Ties::ToEven && (bits & kUnit) == 0 ? 1 : 0);
+      // The format has no subnormal numbers.
+      result.set(r, c,
+                 (bits & kExponent) == kExponent ? bits
+                 : (bits & kExponent) == 0       ? bits & kSign
+                                                 : (bits + bias) & -kUnit);
+    }
+  result.markUndefinedAsIn(values);
+  return result;
+}
+
+void multiplyInTf32(Core &core, const Tile &dst, const Tile *accIn, const Tile &lhs, const Tile &rhs, const Tile *bias,
+                    AccPhase phase, bool isGemv, Ties ties) {
+  multiply(core, {dst, lhs, rhs, phase, isGemv, accIn, bias, nullptr, nullptr, ties});
+}
+
 // Says whether the first `used` elements of dst are defined.
 bool writeSums(Execution &run, const Product &product, const Grid &left, const Grid &right, Extent used) {
   if (!product.isGemv && !product.bias && !product.lhsScale)
@@ -170,8 +194,9 @@ void multiply(Core &core, const Product &product) {
   if (product.phase != AccPhase::Unspecified)
     run.scope.useUnitFlag();
   const Extent size = roundUp(Extent{m, n}, {kProductSide, kProductSide});
-  const Grid left = readLhs(run, product, {size.rows, k});
-  const Grid right = readValues(run, "rhs", inPairs(core, rhs), {k, size.cols});
+  const auto inMode = [&](Grid values) { return product.tf32 ? inTf32(values, *product.tf32) : std::move(values); };
+  const Grid left = inMode(readLhs(run, product, {size.rows, k}));
+  const Grid right = inMode(readValues(run, "rhs", inPairs(core, rhs), {k, size.cols}));
   if (writeSums(run, product, left, right, {m, n}))
     run.scope.markAsProductPadding();
 }
@@ -181,6 +206,7 @@ void tgetScaleAddr(Core &, const Tile &src, Tile &dst) { dst.address = scaleAddr
 void addMatrix(Table &table) {
   Forms<false>::addTo(table);
   Forms<true>::addTo(table);
+  table.add("tmatmul.tf32", multiplyInTf32);
   table.add("tget_scale_addr", tgetScaleAddr);
 }
 

@@ -3,10 +3,15 @@
 
 #include "isa/Descriptors.h"
 
+#include <optional>
+
 namespace pw::isa {
 
 // Numbered as in the IR.
 enum class AccPhase : uint8_t { Unspecified, Partial, Final };
+
+// Numbered as the rounding modes that choose them.
+enum class Ties : uint8_t { ToEven = 1, Away };
 
 // Any form of tmatmul and tgemv. The operands that a form lacks are null.
 struct Product {
@@ -21,6 +26,8 @@ struct Product {
   const Tile *bias = nullptr;
   const Tile *lhsScale = nullptr;
   const Tile *rhsScale = nullptr;
+  // With this, f32 factors are first rounded to nearest at 11 bits of fraction.
+  std::optional<Ties> tf32;
 };
 
 void multiply(Core &core, const Product &product);

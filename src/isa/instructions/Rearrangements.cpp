@@ -19,9 +19,8 @@ void zeroAroundValidRegion(Execution &run, const Tile &dst) {
   run.write("dst", from(dst, {0, kept.cols}), padding(PadValue::Zero, dst.element, {rows, cols - kept.cols}));
 }
 
-} // namespace
-
-void tfillpad(Core &core, const Tile &dst, const Tile &src) {
+// `value`, if given, stands for the pad value of dst.
+void fillAround(Core &core, const Tile &dst, const Tile &src, const Scalar *value) {
   if (!hasElements(core, "dst", dst))
     return;
   Execution run(core, fillPipe(dst.memory));
@@ -31,16 +30,23 @@ void tfillpad(Core &core, const Tile &dst, const Tile &src) {
   // A3 trusts that a source with the same pad value is padded to the end of its last block.
   hasElements(core, "src", src);
   const Extent blocks = inWholeBlocks(src, src.valid);
-  const bool trustsSource = run.isA3() && src.pad == dst.pad;
+  const bool trustsSource = run.isA3() && !value && src.pad == dst.pad;
   const Grid kept = run.read("src", src, trustsSource ? blocks : src.valid).as(dst.element);
   const Extent whole{std::max(dst.valid.rows, kept.rows()), std::max(dst.layout.cols, kept.cols())};
-  run.write("dst", dst, padded(kept, dst.pad, whole));
+  Grid result(dst.element, whole);
+  result.paste({}, value ? Grid::filled(*value, whole) : padding(dst.pad, dst.element, whole));
+  result.paste({}, kept);
+  run.write("dst", dst, result);
   if (run.isA3() && !trustsSource && dst.layout.elementBytes == 1) {
     run.scope.handOver(Pipe::S);
     run.write("dst", from(dst, {0, kept.cols()}),
-              padding(dst.pad, dst.element, {kept.rows(), blocks.cols - kept.cols()}));
+              result.window({0, kept.cols()}, {kept.rows(), blocks.cols - kept.cols()}));
   }
 }
+
+} // namespace
+
+void tfillpad(Core &core, const Tile &dst, const Tile &src) { fillAround(core, dst, src, nullptr); }
 
 void tconcat(Core &core, const Tile &dst, const Tile &src0, const Tile &src1) {
   if (!hasElements(core, "dst", dst))
@@ -78,6 +84,7 @@ void ttrans(Core &core, const Tile &dst, const Tile &src, const Tile *tmp) {
 void addRearrangements(Table &table) {
   for (const char *mnemonic : {"tfillpad", "tfillpad_expand", "tfillpad_inplace"})
     table.add(mnemonic, tfillpad);
+  table.add("tfillpad.value", fillAround);
   table.add("tconcat", tconcat);
   table.add("ttrans", ttrans);
 }

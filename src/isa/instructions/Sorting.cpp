@@ -5,6 +5,7 @@
 #include "isa/numbers/Rows.h"
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 
 namespace pw::isa {
@@ -36,10 +37,11 @@ bool sortsBefore(const Entry &a, const Entry &b) {
 
 // Fills `merged` from `first` on, until it is full or the lists are empty; with `stopsEarly`, until one is.
 // Returns where it ended. If any entry is undefined, the order of all is, and it merges nothing.
-int64_t merge(std::span<const Grid> lists, Element element, Grid &merged, int64_t first, bool stopsEarly) {
+int64_t merge(std::span<const Grid> lists, Element element, Grid &merged, int64_t first, bool stopsEarly,
+              MergeCounts &taken) {
+  taken = {};
   if (std::ranges::any_of(lists, [](const Grid &list) { return list.isUndefined({}, list.size()); }))
     return first;
-  std::vector<int64_t> taken(lists.size());
   for (int64_t place = first; place < merged.cols(); ++place) {
     std::optional<Entry> best;
     size_t bestList = 0;
@@ -63,13 +65,17 @@ int64_t merge(std::span<const Grid> lists, Element element, Grid &merged, int64_
   return merged.cols();
 }
 
-void mergeInAnyForm(Core &core, const Tile &dst, const Argument &, const Tile *tmp, const Tile &src,
-                    const Argument &blockLength, const Tile *src1, const Tile *src2, const Tile *src3, bool exhausted) {
-  if (!src1)
-    return tmrgsort(core, dst, src, std::get<Scalar>(blockLength).asInteger());
+// The result has the counts, 16 bits for each list.
+Scalar mergeInAnyForm(Core &core, const Tile &dst, const Argument &, const Tile *tmp, const Tile &src,
+                      const Argument &blockLength, const Tile *src1, const Tile *src2, const Tile *src3,
+                      bool exhausted) {
+  if (!src1) {
+    tmrgsort(core, dst, src, std::get<Scalar>(blockLength).asInteger());
+    return {};
+  }
   std::vector<const Tile *> lists{&src, src1, src2, src3};
   std::erase(lists, nullptr);
-  tmrgsort(core, dst, lists, tmp, exhausted);
+  return {Element::U64, std::bit_cast<uint64_t>(tmrgsort(core, dst, lists, tmp, exhausted))};
 }
 
 } // namespace
@@ -127,15 +133,16 @@ void tmrgsort(Core &core, const Tile &dst, const Tile &src, int64_t blockLength)
     lists.reserve(kMergedRuns);
     for (int64_t each = 0; each < kMergedRuns; ++each)
       lists.push_back(runs.window({0, first + (each * runLength)}, {1, runLength}));
-    if (merge(lists, src.element, merged, first, /*stopsEarly=*/false) == first)
+    if (MergeCounts taken; merge(lists, src.element, merged, first, /*stopsEarly=*/false, taken) == first)
       merged.markUndefined({0, first}, group);
   }
   run.write("dsts", dst, merged.as(dst.element));
 }
 
-void tmrgsort(Core &core, const Tile &dst, std::span<const Tile *const> lists, const Tile *tmp, bool exhausted) {
+MergeCounts tmrgsort(Core &core, const Tile &dst, std::span<const Tile *const> lists, const Tile *tmp, bool exhausted) {
+  MergeCounts taken{};
   if (!hasElements(core, "dsts", dst))
-    return;
+    return taken;
   Execution run(core, Pipe::V);
   const int64_t perPair = bytesOf(kPair) / dst.layout.elementBytes;
   std::vector<Grid> pairs;
@@ -145,8 +152,10 @@ void tmrgsort(Core &core, const Tile &dst, std::span<const Tile *const> lists, c
                perPair;
   if (tmp && columns > tmp->layout.cols)
     failAsIt(core, FindingKind::OutOfBounds, text("merges ", columns, " columns in tmp, which has ", tmp->layout.cols));
-  Grid merged(kPair, {1, roundUp(dst.valid.cols, perPair) / perPair});
-  if (const int64_t count = merge(pairs, dst.element, merged, 0, exhausted); count < merged.cols())
+  // The merge does not stop when dst is full.
+  const int64_t kept = roundUp(dst.valid.cols, perPair) / perPair;
+  Grid merged(kPair, {1, std::max(kept, columns / perPair)});
+  if (const int64_t count = merge(pairs, dst.element, merged, 0, exhausted, taken); count < merged.cols())
     merged.markUndefined({0, count}, {1, merged.cols() - count});
   run.useScratch(tmp);
   // The scalar unit waits for the merge, but not for the copy from tmp to dst.
@@ -154,7 +163,8 @@ void tmrgsort(Core &core, const Tile &dst, std::span<const Tile *const> lists, c
     run.scope.handOver(Pipe::S);
     run.scope.continueOn(Pipe::V);
   }
-  run.write("dsts", dst, merged.as(dst.element));
+  run.write("dsts", dst, merged.window({}, {1, kept}).as(dst.element));
+  return taken;
 }
 
 void thistogram(Core &core, const Tile &dst, const Tile &src, const Tile &idx, int64_t byte, bool isMsb) {

@@ -11,8 +11,10 @@ namespace pw::isa {
 void tsort32(Core &core, const Tile &dst, const Tile &src, const Tile &idx, const Tile *tmp);
 // `blockLength` counts elements of src, not pairs. Of equal values, the one from the earlier run comes first.
 void tmrgsort(Core &core, const Tile &dst, const Tile &src, int64_t blockLength);
+// How many pairs each list gave.
+using MergeCounts = std::array<uint16_t, 4>;
 // With `exhausted` it stops when a list runs out. What is left of dst is undefined.
-void tmrgsort(Core &core, const Tile &dst, std::span<const Tile *const> lists, const Tile *tmp, bool exhausted);
+MergeCounts tmrgsort(Core &core, const Tile &dst, std::span<const Tile *const> lists, const Tile *tmp, bool exhausted);
 // Each bin counts the lower ones too. Without `isMsb` the byte is 0.
 void thistogram(Core &core, const Tile &dst, const Tile &src, const Tile &idx, int64_t byte, bool isMsb);
 
