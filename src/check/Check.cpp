@@ -86,19 +86,13 @@ std::vector<Finding> checkKernel(func::FuncOp kernel, std::optional<CoreKind> co
 }
 
 // The functions that the host may launch: the public ones, and those that no other calls.
-SmallVector<func::FuncOp> kernelsOf(ModuleOp module) {
-  DenseSet<Operation *> called;
-  SymbolTableCollection symbols;
-  module.walk([&](func::CallOp call) {
-    if (Operation *callee = symbols.lookupNearestSymbolFrom(call, call.getCalleeAttr()); !callee->isAncestor(call))
-      called.insert(callee);
-  });
+SmallVector<func::FuncOp> kernelsOf(ModuleOp module, const CallGraph &calls) {
   SmallVector<func::FuncOp> kernels;
-  module.walk<WalkOrder::PreOrder>([&](func::FuncOp function) {
-    if (!function.isExternal() && (function.isPublic() || !called.contains(function)))
+  for (func::FuncOp function : module.getOps<func::FuncOp>())
+    if (!function.isExternal() &&
+        (function.isPublic() ||
+         llvm::all_of(calls.callersOf(function), [&](func::FuncOp caller) { return caller == function; })))
       kernels.push_back(function);
-    return WalkResult::skip();
-  });
   return kernels;
 }
 
@@ -118,16 +112,17 @@ Verdict verdictOf(ArrayRef<Finding> findings) {
 }
 
 std::vector<Finding> checkSync(ModuleOp module, const CheckOptions &options) {
-  const SmallVector<func::FuncOp> kernels = check::kernelsOf(module);
+  const CallGraph calls(module);
+  const SmallVector<func::FuncOp> kernels = check::kernelsOf(module, calls);
   std::vector<Finding> findings;
   for (const func::FuncOp kernel : kernels) {
-    const SmallVector<CoreKind, 2> cores = check::coresToDecode(kernel);
+    const SmallVector<CoreKind, 2> cores = check::coresToDecode(kernel, calls);
     if (cores.empty())
       llvm::append_range(findings, check::checkKernel(kernel, std::nullopt, options));
     for (const CoreKind core : cores)
       llvm::append_range(findings, check::checkKernel(kernel, core, options));
   }
-  llvm::append_range(findings, check::checkFifoBalance(kernels));
+  llvm::append_range(findings, check::checkFifoBalance(kernels, calls));
   return findings;
 }
 

@@ -3,7 +3,6 @@
 #include "dialect/SyncOps.h"
 
 #include "dialect/ControlOps.h"
-#include "dialect/Reachable.h"
 #include "dialect/Sections.h"
 #include <llvm/Support/SaveAndRestore.h>
 
@@ -46,9 +45,8 @@ void forEachAssignment(const Sequence &sequence, function_ref<void(const Assignm
   });
 }
 
-SmallVector<CoreKind, 2> coresToDecode(func::FuncOp kernel) {
-  SymbolTableCollection symbols;
-  SmallVector<func::FuncOp> functions = reachableFrom(kernel, symbols);
+SmallVector<CoreKind, 2> coresToDecode(func::FuncOp kernel, const CallGraph &calls) {
+  SmallVector<func::FuncOp> functions = calls.reachableFrom(kernel);
   functions.push_back(kernel);
   SmallVector<CoreKind, 2> cores = sectionedCoresOf(functions);
   if (const std::optional<CoreKind> declared = declaredCoreOf(kernel); declared && !cores.empty())

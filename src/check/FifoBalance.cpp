@@ -220,11 +220,11 @@ func::FuncOp partnerOf(func::FuncOp cube, ArrayRef<func::FuncOp> cubes, ArrayRef
 
 } // namespace
 
-std::vector<Finding> checkFifoBalance(ArrayRef<func::FuncOp> kernels) {
+std::vector<Finding> checkFifoBalance(ArrayRef<func::FuncOp> kernels, const CallGraph &calls) {
   SmallVector<func::FuncOp> cubes;
   SmallVector<func::FuncOp> vectors;
   for (const func::FuncOp kernel : kernels) {
-    SmallVector<CoreKind, 2> cores = coresToDecode(kernel);
+    SmallVector<CoreKind, 2> cores = coresToDecode(kernel, calls);
     if (const std::optional<CoreKind> core = coreOf(kernel); core && cores.empty())
       cores.push_back(*core);
     for (const CoreKind core : cores)

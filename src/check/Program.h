@@ -2,6 +2,7 @@
 #pragma once
 
 #include "check/Atoms.h"
+#include "dialect/CallGraph.h"
 #include "dialect/Effects.h"
 #include "report/Finding.h"
 
@@ -178,6 +179,6 @@ std::unique_ptr<Program> decode(func::FuncOp function, std::optional<int64_t> su
                                 std::optional<CoreKind> core = std::nullopt);
 
 // The kinds of core to decode a kernel for, one by one; none if neither it nor its callees have sections.
-SmallVector<CoreKind, 2> coresToDecode(func::FuncOp kernel);
+SmallVector<CoreKind, 2> coresToDecode(func::FuncOp kernel, const CallGraph &calls);
 
 } // namespace pw::check

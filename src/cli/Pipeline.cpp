@@ -3,7 +3,6 @@
 #include "cli/ForeignFlags.h"
 #include "cli/Stage.h"
 #include "cli/SyncTrace.h"
-#include "dialect/SyncOps.h"
 #include "plan/Plan.h"
 #include "target/BufferIds.h"
 
@@ -19,15 +18,6 @@ static LogicalResult checkOptionsFit(ModuleOp module, const PipelineOptions &opt
     return WalkResult(each.emitError() << "this module has pto.backend = " << backend << ", but " << kNoVpto);
   };
   return failure(!options.overridesBackend && module.walk<WalkOrder::PreOrder>(checkBackend).wasInterrupted());
-}
-
-// Each rotating flag computes its own id, often as the kernel computes its slot.
-static void mergeIdArithmetic(ModuleOp module) {
-  module.walk<WalkOrder::PreOrder>([](func::FuncOp function) {
-    if (function.walk([](SetFlagDynOp) { return WalkResult::interrupt(); }).wasInterrupted())
-      simplifyScalars(function);
-    return WalkResult::skip();
-  });
 }
 
 LogicalResult runPipeline(ModuleOp module, const PipelineOptions &options,
@@ -49,7 +39,6 @@ LogicalResult runPipeline(ModuleOp module, const PipelineOptions &options,
   const auto planStage = [&] { return failure(failed(planMemory(module, plan)) || failed(judgeAddresses(module))); };
   const auto syncStage = [&] {
     insertSync(module, arch, options.sync);
-    mergeIdArithmetic(module);
     if (options.syncTraceDetail > 0)
       printSyncTrace(module, options.syncTraceDetail, llvm::errs());
     return success();

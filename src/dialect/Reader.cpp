@@ -1,10 +1,10 @@
 #include "dialect/Reader.h"
 
+#include "dialect/CallGraph.h"
 #include "dialect/KernelEntry.h"
 #include "dialect/LiftBranches.h"
 #include "dialect/NestedModules.h"
 #include "dialect/OlderSpellings.h"
-#include "dialect/Reachable.h"
 #include "dialect/Sections.h"
 #include "dialect/SourceNames.h"
 #include "dialect/Values.h"
@@ -227,12 +227,12 @@ FailureOr<Survey> survey(ModuleOp module, std::optional<Arch> arch) {
   return result.wasInterrupted() ? FailureOr<Survey>() : std::move(found);
 }
 
-LogicalResult verifyFunctions(const Survey &found) {
-  SymbolTableCollection symbols;
+LogicalResult verifyFunctions(ModuleOp module, const Survey &found) {
+  const std::optional<CallGraph> calls = found.hasCalls ? std::optional<CallGraph>(module) : std::nullopt;
   for (func::FuncOp function : found.functions) {
     if (llvm::any_of(function.getResultTypes(), llvm::IsaPred<StructType>))
       return function.emitOpError("cannot return a struct, which lives on the stack; take it as a parameter");
-    if (found.hasCalls && isKernelEntry(function) && llvm::is_contained(reachableFrom(function, symbols), function))
+    if (calls && isKernelEntry(function) && llvm::is_contained(calls->reachableFrom(function), function))
       return function.emitOpError("is a kernel entry, which only the host starts, but it calls itself");
   }
   return success();
@@ -272,7 +272,7 @@ OwningOpRef<ModuleOp> readModule(const llvm::SourceMgr &source, MLIRContext &con
   if (!module || failed(flattenModules(*module)))
     return nullptr;
   const FailureOr<Survey> found = survey(*module, arch);
-  if (failed(found) || failed(verify(*module)) || failed(verifyFunctions(*found)))
+  if (failed(found) || failed(verify(*module)) || failed(verifyFunctions(*module, *found)))
     return nullptr;
   if (found->memRefOp) {
     found->memRefOp->emitOpError("is not supported; local memory is pto.alloc_tile, and global memory a !pto.ptr");

@@ -5,12 +5,7 @@
 namespace pw {
 
 LogicalResult legalize(ModuleOp module, Arch arch, const LegalizeOptions &options) {
-  SmallVector<func::FuncOp> functions;
-  module.walk<WalkOrder::PreOrder>([&](func::FuncOp function) {
-    functions.push_back(function);
-    return WalkResult::skip();
-  });
-
+  const SmallVector<func::FuncOp> functions(module.getOps<func::FuncOp>());
   for (const func::FuncOp function : functions) {
     simplifyScalars(function);
     orderLeftTiles(function, arch);

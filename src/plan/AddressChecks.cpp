@@ -99,11 +99,10 @@ private:
 
 std::vector<AddressFault> findAddressFaults(ModuleOp module) {
   std::vector<AddressFault> faults;
-  module.walk<WalkOrder::PreOrder>([&](func::FuncOp function) {
+  for (func::FuncOp function : module.getOps<func::FuncOp>()) {
     FaultFinder finder(function, faults);
     function.walk([&](Operation *op) { finder.visit(op); });
-    return WalkResult::skip();
-  });
+  }
   return faults;
 }
 

@@ -3,8 +3,8 @@
 // Functions joined by calls are planned together. Their reserved buffers come first and stay for good, since the other
 // core may fill them at any time. Then callees are planned before their callers, which keep clear of a callee's bytes
 // during the call.
+#include "dialect/CallGraph.h"
 #include "dialect/FifoOps.h"
-#include "plan/CallGraph.h"
 #include "plan/HandSync.h"
 #include "plan/OverflowReport.h"
 #include "plan/Plan.h"
@@ -103,7 +103,7 @@ private:
         const FunctionPlan *callee = planOfCallee(call);
         if (callee && callee->usesLibraryScratch)
           plan.lifetimes.libraryScratchUses.push_back(steps);
-        if (!callee && calls.calleeOf(call))
+        if (!callee && !calls.calleeOf(call).isExternal())
           recursion = call;
       }
       plan.usesLibraryScratch = !plan.lifetimes.libraryScratchUses.empty();
@@ -115,10 +115,7 @@ private:
     return success();
   }
 
-  const FunctionPlan *planOfCallee(func::CallOp call) const {
-    const func::FuncOp callee = calls.calleeOf(call);
-    return callee ? planOf.lookup(callee) : nullptr;
-  }
+  const FunctionPlan *planOfCallee(func::CallOp call) const { return planOf.lookup(calls.calleeOf(call)); }
 
   // Callees spread out like any function, unless that leaves a caller too little room.
   LogicalResult placeTiles(Memory memory) {

@@ -1,6 +1,6 @@
+#include "dialect/CallGraph.h"
 #include "dialect/TileOps.h"
 #include "plan/Allocations.h"
-#include "plan/CallGraph.h"
 #include "plan/FreeBytes.h"
 #include "plan/HandSync.h"
 #include "plan/Plan.h"
@@ -127,11 +127,9 @@ private:
 
 LogicalResult addScratch(ModuleOp module, const PlanOptions &options) {
   DenseMap<func::FuncOp, Needs> needsByFunction;
-  module.walk<WalkOrder::PreOrder>([&](func::FuncOp function) {
+  for (const func::FuncOp function : module.getOps<func::FuncOp>())
     if (Needs needs = needsOf(function, options); !needs.empty())
       needsByFunction[function] = std::move(needs);
-    return WalkResult::skip();
-  });
   if (!options.addressesGiven)
     for (const auto &[function, needs] : needsByFunction)
       for (const auto &[instr, type] : needs)

@@ -1,1 +1,1 @@
-pw_component(sync USES pw_analysis pw_dialect)
+pw_component(sync USES pw_analysis pw_dialect pw_legalize)

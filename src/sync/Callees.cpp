@@ -5,15 +5,14 @@
 
 namespace pw {
 
-Callees::Callees(ModuleOp module) {
-  DenseMap<Operation *, SmallVector<Operation *>> callers;
-  SmallVector<Operation *> changed;
+Callees::Callees(ModuleOp module) : calls(module) {
+  SmallVector<func::FuncOp> changed;
   const Arch arch = archOf(module);
-  module.walk<WalkOrder::PreOrder>([&](func::FuncOp function) {
-    FunctionFacts own{.usesPipes = function.isExternal(), .usesScalarCache = function.isExternal()};
+  for (func::FuncOp function : module.getOps<func::FuncOp>()) {
+    FunctionFacts own{.isCalled = calls.isCalled(function),
+                      .usesPipes = function.isExternal(),
+                      .usesScalarCache = function.isExternal()};
     function.walk([&](Operation *op) {
-      if (auto call = dyn_cast<func::CallOp>(op))
-        callers[calleeOf(call)].push_back(function);
       auto instr = dyn_cast<InstrOp>(op);
       own.hasOwnFlags |= isFlagOp(op);
       own.hasOwnBufferIds |= asBufferLock(op).has_value();
@@ -28,14 +27,12 @@ Callees::Callees(ModuleOp module) {
     });
     facts[function] = own;
     changed.push_back(function);
-    return WalkResult::skip();
-  });
+  }
 
   while (!changed.empty()) {
-    Operation *function = changed.pop_back_val();
-    FunctionFacts &callee = facts[function];
-    for (Operation *each : callers.lookup(function)) {
-      callee.isCalled = true;
+    const func::FuncOp function = changed.pop_back_val();
+    const FunctionFacts &callee = facts[function];
+    for (const func::FuncOp each : calls.callersOf(function)) {
       FunctionFacts &caller = facts[each];
       if ((callee.usesPipes && !caller.usesPipes) || (callee.usesScalarCache && !caller.usesScalarCache))
         changed.push_back(each);

@@ -1,7 +1,7 @@
 // What the functions of a module do, as their callers need to know it.
 #pragma once
 
-#include "dialect/Dialect.h"
+#include "dialect/CallGraph.h"
 
 namespace pw {
 
@@ -20,12 +20,10 @@ public:
   explicit Callees(ModuleOp module);
 
   const FunctionFacts &of(func::FuncOp function) const { return facts.at(function); }
-  func::FuncOp calleeOf(func::CallOp call) {
-    return symbols.lookupNearestSymbolFrom<func::FuncOp>(call, call.getCalleeAttr());
-  }
+  func::FuncOp calleeOf(func::CallOp call) const { return calls.calleeOf(call); }
 
 private:
-  SymbolTableCollection symbols;
+  CallGraph calls;
   DenseMap<Operation *, FunctionFacts> facts;
 };
 

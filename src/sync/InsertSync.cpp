@@ -21,7 +21,7 @@ void warnOfOwnFlags(func::FuncOp function) {
   });
 }
 
-void insertBarrierEverywhere(func::FuncOp function, Arch arch, Callees &callees) {
+void insertBarrierEverywhere(func::FuncOp function, Arch arch, const Callees &callees) {
   const bool usesCache = callees.of(function).usesScalarCache;
   function.walk([&](Operation *op) {
     auto instr = dyn_cast<InstrOp>(op);
@@ -72,11 +72,11 @@ void insertTail(func::FuncOp function, Arch arch, bool isSynced, bool storesScal
 } // namespace
 
 void insertSync(ModuleOp module, Arch arch, const SyncOptions &options) {
-  Callees callees(module);
-  module.walk<WalkOrder::PreOrder>([&](func::FuncOp function) {
+  const Callees callees(module);
+  for (func::FuncOp function : module.getOps<func::FuncOp>()) {
     const FunctionFacts facts = callees.of(function);
     if (function.isExternal() || !facts.usesPipes)
-      return WalkResult::skip();
+      continue;
     bool isSynced = options.mode != SyncMode::AsWritten;
     if (options.mode == SyncMode::BarrierEverywhere) {
       insertBarrierEverywhere(function, arch, callees);
@@ -87,8 +87,7 @@ void insertSync(ModuleOp module, Arch arch, const SyncOptions &options) {
       syncFunction(function, arch, options, callees);
     }
     insertTail(function, arch, isSynced, facts.storesScalars);
-    return WalkResult::skip();
-  });
+  }
 }
 
 } // namespace pw

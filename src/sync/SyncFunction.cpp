@@ -2,6 +2,7 @@
 
 #include "dialect/Sections.h"
 #include "dialect/SyncOps.h"
+#include "legalize/Legalize.h"
 #include "sync/Branches.h"
 #include "sync/BufferIds.h"
 #include "sync/EventIds.h"
@@ -37,7 +38,7 @@ void markLongOperands(const Effects &effects, MutableArrayRef<Access> accesses) 
 class FunctionSync {
 public:
   FunctionSync(func::FuncOp function, std::optional<CoreKind> core, Arch arch, const SyncOptions &options,
-               Callees &callees)
+               const Callees &callees)
       : arch(arch), trustsLongVectorOps(options.trustLongVectorOps), core(core), callees(callees),
         twins(function, arch, /*isEnabled=*/options.mode != SyncMode::BufferIds),
         provenance(function, callees.of(function).isCalled), budget{.limit = options.eventIds} {
@@ -53,10 +54,12 @@ public:
     });
   }
 
-  void solveBody(Block &body) {
+  // Returns whether some flags got ids that rotate.
+  bool solveBody(Block &body) {
     solve(body, scopeOf(body), /*mayPassOn=*/false);
     if (bufferIds)
       bufferIds->materialize();
+    return rotatesIds;
   }
 
 private:
@@ -82,6 +85,7 @@ private:
     solved.sync = plan(solved.steps, scope, mayPassOn);
     freePrimes(solved.steps, scope, solved.sync);
     solved.open = materialize(solved.steps, solved.sync);
+    rotatesIds |= llvm::any_of(solved.sync.handoffs, [](const Handoff &handoff) { return handoff.distance > 1; });
     markFoldable(solved.steps, solved.sync, solved.open);
     return solved;
   }
@@ -250,12 +254,13 @@ private:
   Arch arch;
   bool trustsLongVectorOps;
   std::optional<CoreKind> core;
-  Callees &callees;
+  const Callees &callees;
   // It rearranges the code that provenance reads.
   TwinArms twins;
   Provenance provenance;
   EventIdBudget budget;
   std::optional<BufferIds> bufferIds;
+  bool rotatesIds = false;
 };
 
 // What both kinds of core run, less the arithmetic.
@@ -273,7 +278,7 @@ SmallVector<Operation *> sharedStatementsOf(func::FuncOp function) {
 
 } // namespace
 
-void syncFunction(func::FuncOp function, Arch arch, const SyncOptions &options, Callees &callees) {
+void syncFunction(func::FuncOp function, Arch arch, const SyncOptions &options, const Callees &callees) {
   // PyPTO reads an element that it does not use, to make one kernel depend on another. That is not worth a wait.
   function.walk([](InstrOp instr) {
     if (instr.is("load_scalar") && instr->use_empty())
@@ -281,16 +286,20 @@ void syncFunction(func::FuncOp function, Arch arch, const SyncOptions &options, 
   });
   const SmallVector<CoreKind, 2> cores =
       declaredCoreOf(function) ? SmallVector<CoreKind, 2>() : sectionedCoresOf(function);
+  bool rotatesIds = false;
   if (cores.empty())
-    FunctionSync(function, coreOf(function), arch, options, callees).solveBody(function.front());
+    rotatesIds = FunctionSync(function, coreOf(function), arch, options, callees).solveBody(function.front());
   // Sync between two sections names pipes that the other kind of core may not have.
   for (const CoreKind core : cores) {
     const DenseSet<Operation *> written(llvm::from_range, sharedStatementsOf(function));
-    FunctionSync(function, core, arch, options, callees).solveBody(function.front());
+    rotatesIds |= FunctionSync(function, core, arch, options, callees).solveBody(function.front());
     for (Operation *op : sharedStatementsOf(function))
       if (!written.contains(op))
         confineToCore(op, core);
   }
+  // Each rotating flag computes its own id, often as the kernel computes its slot.
+  if (rotatesIds)
+    simplifyScalars(function);
 }
 
 } // namespace pw

@@ -6,6 +6,6 @@
 namespace pw {
 
 // Automatic sync for the body of one function, without its tail.
-void syncFunction(func::FuncOp function, Arch arch, const SyncOptions &options, Callees &callees);
+void syncFunction(func::FuncOp function, Arch arch, const SyncOptions &options, const Callees &callees);
 
 } // namespace pw

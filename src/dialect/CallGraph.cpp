@@ -1,7 +1,7 @@
-#include "plan/CallGraph.h"
+#include "dialect/CallGraph.h"
 
 #include <llvm/ADT/EquivalenceClasses.h>
-#include <llvm/ADT/MapVector.h>
+#include <llvm/ADT/SetVector.h>
 
 namespace pw {
 namespace {
@@ -29,26 +29,40 @@ SmallVector<Operation *> calleesFirst(CalleeLists unvisited) {
 
 } // namespace
 
-CallGraph::CallGraph(ModuleOp module) {
-  SymbolTableCollection symbols;
+CallGraph::CallGraph(ModuleOp module) : symbols(module) {
+  for (const func::FuncOp function : module.getOps<func::FuncOp>())
+    nodes.try_emplace(function);
+  for (func::FuncOp function : module.getOps<func::FuncOp>())
+    function.walk([&](func::CallOp call) {
+      const func::FuncOp callee = calleeOf(call);
+      nodes[function].callees.push_back(callee);
+      nodes[callee].callers.push_back(function);
+    });
+}
+
+SmallVector<func::FuncOp> CallGraph::reachableFrom(func::FuncOp root) const {
+  llvm::SetVector<func::FuncOp, SmallVector<func::FuncOp>> reached(llvm::from_range, nodes.find(root)->second.callees);
+  // NOLINTNEXTLINE(modernize-loop-convert): the list grows meanwhile.
+  for (size_t next = 0; next < reached.size(); ++next)
+    reached.insert_range(nodes.find(reached[next])->second.callees);
+  return reached.takeVector();
+}
+
+SmallVector<SmallVector<func::FuncOp>> CallGraph::groups() const {
   CalleeLists lists;
   llvm::EquivalenceClasses<Operation *> classes;
-  module.walk<WalkOrder::PreOrder>([&](func::FuncOp function) {
+  for (auto [function, node] : nodes) {
     if (function.isExternal())
-      return WalkResult::skip();
+      continue;
     SmallVector<Operation *> &list = lists[function];
     classes.insert(function);
-    function.walk([&](func::CallOp call) {
-      auto callee = symbols.lookupNearestSymbolFrom<func::FuncOp>(call, call.getCalleeAttr());
-      if (!callee || callee.isExternal())
-        return;
-      callees[call] = callee;
-      called.insert(callee);
-      list.push_back(callee);
-      classes.unionSets(function, callee);
-    });
-    return WalkResult::skip();
-  });
+    for (func::FuncOp callee : node.callees)
+      if (!callee.isExternal()) {
+        list.push_back(callee);
+        classes.unionSets(function, callee);
+      }
+  }
+  SmallVector<SmallVector<func::FuncOp>> joined;
   DenseMap<Operation *, size_t> groupOf;
   for (Operation *function : calleesFirst(std::move(lists))) {
     const auto [group, isNew] = groupOf.try_emplace(classes.getLeaderValue(function), joined.size());
@@ -56,6 +70,7 @@ CallGraph::CallGraph(ModuleOp module) {
       joined.emplace_back();
     joined[group->second].push_back(cast<func::FuncOp>(function));
   }
+  return joined;
 }
 
 } // namespace pw
