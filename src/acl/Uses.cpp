@@ -38,8 +38,8 @@ bool Uses::add(const std::string &allocation, const Moment &moment, Use use) {
   std::optional<Finding> finding;
   const auto check = [&](const Entry &other) {
     // What the host does later may be done first.
-    const auto &[first, second] =
-        std::minmax<const Entry *>({&other, &added}, [](auto *a, auto *b) { return a->step->issued < b->step->issued; });
+    const auto &[first, second] = std::minmax<const Entry *>(
+        {&other, &added}, [](auto *a, auto *b) { return a->step->issued < b->step->issued; });
     const auto bytes = finding || moment.follows(*other.step) ? std::nullopt : conflictOf(other.use, added.use);
     if (!bytes || first->step->stream == Step::kOnHost)
       return;

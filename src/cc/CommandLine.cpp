@@ -23,8 +23,9 @@ const Names kLongFlags = {"--compiler", "--cores",   "--pto-arch", "--npu-arch",
                           "--sysroot",  "-isysroot", "-target",    "-mllvm",     "-Xclang",           "-Xassembler"};
 
 // The runtime stands in for these.
-const Names kVendorLibraries = {"ascendcl", "acl_rt",   "ascendc_runtime", "runtime", "runtime_camodel",
-                                "c_sec",    "nnopbase", "platform",        "profapi", "tiling_api"};
+const Names kVendorLibraries = {
+    "acl_rt", "ascendalog", "ascendc_runtime", "ascendcl", "c_sec",   "error_manager",   "graph_base", "nnopbase",
+    "opapi",  "platform",   "profapi",         "register", "runtime", "runtime_camodel", "tiling_api", "unified_dlog"};
 
 struct Flag {
   StringRef name;

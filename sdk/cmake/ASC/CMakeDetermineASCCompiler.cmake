@@ -1,0 +1,6 @@
+set(CMAKE_ASC_COMPILER "${PIPEWRIGHT_PREFIX}/bin/pipewright" CACHE FILEPATH "The pipewright program")
+mark_as_advanced(CMAKE_ASC_COMPILER)
+set(CMAKE_ASC_COMPILER_ENV_VAR PIPEWRIGHT)
+find_program(CMAKE_AR ar)
+find_program(CMAKE_RANLIB ranlib)
+configure_file("${CMAKE_CURRENT_LIST_DIR}/CMakeASCCompiler.cmake.in" "${CMAKE_PLATFORM_INFO_DIR}/CMakeASCCompiler.cmake" @ONLY)

@@ -1,0 +1,5 @@
+execute_process(COMMAND "${CMAKE_ASC_COMPILER}" --version RESULT_VARIABLE failure OUTPUT_QUIET)
+if(failure)
+  message(FATAL_ERROR "${CMAKE_ASC_COMPILER} does not run: ${failure}")
+endif()
+set(CMAKE_ASC_COMPILER_WORKS 1 CACHE INTERNAL "")
