@@ -5,9 +5,11 @@ set -euo pipefail
 
 build=(ccache clang-22 cmake git libboost-context-dev libgmock-dev libgtest-dev libmlir-22-dev libzstd-dev lld-22 llvm-22-dev llvm-22-tools
   make mlir-22-tools ninja-build python3 python3-numpy)
+# To make the packages, and to test those and the completion scripts.
+build+=(dpkg-dev file fish python3-pip python3-setuptools python3-venv python3-wheel zsh)
 lint=(clang-format-22 clang-tidy-22 git mypy shellcheck)
-conda=(mlir=22 llvmdev=22 llvm-tools=22 clangxx=22 lld=22 lit cmake ninja make ccache libboost-devel gtest gmock python numpy)
-ruff=ruff=0.16
+conda=(mlir=22 llvmdev=22 llvm-tools=22 clangxx=22 lld=22 lit cmake ninja make ccache libboost-devel gtest gmock python numpy
+  pip setuptools wheel)
 
 fail() {
   printf '%s\n' "$@" >&2
@@ -38,18 +40,20 @@ install_missing() {
     suggest_conda "could not install ${missing[*]}."
 }
 
-# Debian 12 has no ruff. The Makefile puts this folder on the PATH.
-install_ruff() {
-  command -v ruff >/dev/null && return
-  command -v micromamba >/dev/null || fail "error: install $ruff, or micromamba to have it fetched from conda-forge."
-  micromamba create --quiet --yes --prefix "${PIPEWRIGHT_CACHE:?}/ruff" --channel conda-forge "$ruff"
+# For the linters that Debian 12 lacks. The Makefile puts their folders on the PATH.
+install_from_conda() {
+  local name=$1 version=$2
+  command -v "$name" >/dev/null && return
+  command -v micromamba >/dev/null || fail "error: install $name $version, or micromamba to have it fetched from conda-forge."
+  micromamba create --quiet --yes --prefix "${PIPEWRIGHT_CACHE:?}/$name" --channel conda-forge "$name=$version"
 }
 
 case ${1-} in
 build) install_missing "${build[@]}" ;;
 lint)
   install_missing "${lint[@]}"
-  install_ruff
+  install_from_conda ruff 0.16
+  install_from_conda actionlint 1.7
   ;;
 *) fail "usage: $0 build|lint" ;;
 esac

@@ -48,10 +48,9 @@ llvm::Expected<Array> decodeNpy(StringRef file, Element element) {
   llvm::Expected<NpyHeader> header = NpyHeader::consume(file);
   if (!header)
     return header.takeError();
-  const std::optional<Dtype> dtype = Dtype::parse(header->descr);
-  if (!dtype || !dtype->holds(element))
-    return fail("expected elements of {0}, but found {1}", describeDtypesOf(element),
-                dtype ? dtype->name() : "the dtype '" + header->descr + "'");
+  llvm::Expected<Dtype> dtype = Dtype::holding(element, header->descr);
+  if (!dtype)
+    return dtype.takeError();
   uint64_t wanted = dtype->bytes;
   for (const int64_t size : header->shape)
     wanted = llvm::SaturatingMultiply<uint64_t>(wanted, size);

@@ -26,6 +26,14 @@ std::optional<Dtype> Dtype::parse(llvm::StringRef descr) {
   return dtype;
 }
 
+llvm::Expected<Dtype> Dtype::holding(Element element, llvm::StringRef descr) {
+  const std::optional<Dtype> dtype = parse(descr);
+  if (dtype && dtype->holds(element))
+    return *dtype;
+  return llvm::createStringError("expected elements of " + describeDtypesOf(element) + ", but found " +
+                                 (dtype ? dtype->name() : "the dtype '" + descr.str() + "'"));
+}
+
 bool Dtype::holds(Element element) const {
   // The ml_dtypes package saves its floats as void, except for this one.
   const bool isExtensionFloat = kind == 'V' || (kind == 'f' && element == Element::F8E5M2);

@@ -4,6 +4,7 @@
 #include "target/Element.h"
 
 #include <llvm/ADT/StringRef.h>
+#include <llvm/Support/Error.h>
 
 #include <optional>
 
@@ -19,6 +20,8 @@ struct Dtype {
   static Dtype of(Element element);
   // From a string such as "<f4".
   static std::optional<Dtype> parse(llvm::StringRef descr);
+  // Likewise, with an error unless it holds `element`.
+  static llvm::Expected<Dtype> holding(Element element, llvm::StringRef descr);
 
   bool holds(Element element) const;
   std::string descr() const;

@@ -1,11 +1,11 @@
 #include "check/Check.h"
+#include "cli/CheckKernel.h"
 #include "cli/Commands.h"
 #include "cli/CompileForFindings.h"
 #include "cli/Files.h"
 #include "cli/KernelFlags.h"
 #include "cli/Verdict.h"
 #include "cli/Version.h"
-#include "dialect/SyncOps.h"
 #include "report/Sarif.h"
 
 #include <llvm/Support/FileSystem.h>
@@ -39,15 +39,7 @@ std::optional<std::vector<Finding>> checkFile(StringRef path, const PipelineOpti
   std::optional<std::vector<Finding>> findings = compileForFindings(kernel, path, options);
   if (!findings)
     return std::nullopt;
-  if (!hasErrors(*findings)) {
-    // The author can do nothing about the compiler's own sync.
-    const auto hasAuthorsSync = [&](func::FuncOp function) {
-      return options.sync.mode == SyncMode::AsWritten ||
-             llvm::none_of(function.getOps<BarrierOp>(),
-                           [](BarrierOp each) { return each->hasAttr(kTailBarrierAttr); });
-    };
-    llvm::append_range(*findings, checkSync(*kernel.module, {options.sync.trustLongVectorOps, hasAuthorsSync}));
-  }
+  addCheckerFindings(kernel, options, *findings);
   printFindings(*findings, kernel);
   return findings;
 }

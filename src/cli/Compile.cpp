@@ -3,9 +3,9 @@
 #include "cli/Files.h"
 #include "cli/Kernel.h"
 #include "cli/KernelFlags.h"
+#include "cli/PrintIr.h"
 #include "cli/Verdict.h"
 #include "cli/Version.h"
-#include "dialect/CoreParameters.h"
 #include "emit/EmitCpp.h"
 
 #include <llvm/Support/BuryPointer.h>
@@ -26,22 +26,6 @@ void printVersion(llvm::raw_ostream &out) {
   out << "ptoas " << (claimed.empty() ? kLanguageLevel : claimed) << '\n';
   out.flush();
   llvm::errs() << versionLine() << '\n';
-}
-
-// The parameters that follow the core are known by their names, so those must survive.
-void printIr(ModuleOp module, llvm::raw_ostream &out) {
-  OpPrintingFlags printing;
-  module.walk<WalkOrder::PreOrder>([&](func::FuncOp function) {
-    for (BlockArgument parameter : function.getArguments()) {
-      const std::string name = sourceNameOf(parameter);
-      if (!llvm::is_contained({kBlockIndexParameter, kBlockCountParameter, kSubBlockIndexParameter}, name))
-        continue;
-      parameter.setLoc(NameLoc::get(StringAttr::get(module.getContext(), name.substr(1)), parameter.getLoc()));
-      printing.printNameLocAsPrefix();
-    }
-    return WalkResult::skip();
-  });
-  module.print(out, printing);
 }
 
 } // namespace

@@ -1,6 +1,8 @@
 #include "cli/CompileForFindings.h"
 
+#include "cli/Files.h"
 #include "dialect/FindingLocations.h"
+#include "dialect/Reader.h"
 
 namespace pw {
 
@@ -25,25 +27,37 @@ static Finding findingOf(const AddressFault &fault) {
   return finding;
 }
 
-std::optional<std::vector<Finding>> compileForFindings(Kernel &kernel, StringRef path, const PipelineOptions &options) {
+std::vector<Finding> collectFindings(Kernel &kernel, function_ref<void(std::vector<Finding> &)> work) {
   std::vector<Finding> findings;
   const ScopedDiagnosticHandler collect(&kernel.context,
                                         [&](Diagnostic &diagnostic) { findings.push_back(findingOf(diagnostic)); });
-  const auto collectAddressFaults = [&](ModuleOp module) {
-    for (const AddressFault &fault : findAddressFaults(module))
-      findings.push_back(findingOf(fault));
-    return failure(hasErrors(findings));
-  };
-  // A failure is among the findings.
-  if (kernel.read(path, options.arch))
-    (void)runPipeline(*kernel.module, options, collectAddressFaults);
-  if (kernel.source.getNumBuffers() == 0)
-    return std::nullopt;
+  work(findings);
   for (Finding &finding : findings)
     for (FindingLocation &place : finding.locations)
       if (place.file.empty())
         place.file = kernel.name();
   return findings;
+}
+
+std::vector<Finding> compileForFindings(Kernel &kernel, std::unique_ptr<llvm::MemoryBuffer> text,
+                                        const PipelineOptions &options) {
+  return collectFindings(kernel, [&](std::vector<Finding> &findings) {
+    const auto collectAddressFaults = [&](ModuleOp module) {
+      for (const AddressFault &fault : findAddressFaults(module))
+        findings.push_back(findingOf(fault));
+      return failure(hasErrors(findings));
+    };
+    // A failure is among the findings.
+    if (kernel.parse(std::move(text), options.arch))
+      (void)runPipeline(*kernel.module, options, collectAddressFaults);
+  });
+}
+
+std::optional<std::vector<Finding>> compileForFindings(Kernel &kernel, StringRef path, const PipelineOptions &options) {
+  std::unique_ptr<llvm::MemoryBuffer> text;
+  if (reportFileError(path, readText(path, kMaxSourceBytes).moveInto(text)))
+    return std::nullopt;
+  return compileForFindings(kernel, std::move(text), options);
 }
 
 } // namespace pw

@@ -36,6 +36,13 @@ std::string fullNameOf(llvm::StringRef path) {
 
 } // namespace
 
+std::unique_ptr<llvm::MemoryBuffer> textBufferOf(llvm::SmallVector<char, 0> text, llvm::StringRef name) {
+  constexpr llvm::StringRef kByteOrderMark = "\xEF\xBB\xBF";
+  if (llvm::StringRef(text.data(), text.size()).starts_with(kByteOrderMark))
+    text.erase(text.begin(), text.begin() + kByteOrderMark.size());
+  return std::make_unique<llvm::SmallVectorMemoryBuffer>(std::move(text), name);
+}
+
 llvm::Expected<std::unique_ptr<llvm::MemoryBuffer>> readText(llvm::StringRef path, size_t limit) {
   llvm::Expected<fs::file_t> file = path == "-" ? fs::getStdinHandle() : fs::openNativeFileForRead(path);
   if (!file)
@@ -51,10 +58,7 @@ llvm::Expected<std::unique_ptr<llvm::MemoryBuffer>> readText(llvm::StringRef pat
       return error;
     text.truncate(start + count);
   }
-  constexpr llvm::StringRef kByteOrderMark = "\xEF\xBB\xBF";
-  if (llvm::StringRef(text.data(), text.size()).starts_with(kByteOrderMark))
-    text.erase(text.begin(), text.begin() + kByteOrderMark.size());
-  return std::make_unique<llvm::SmallVectorMemoryBuffer>(std::move(text), path == "-" ? "<stdin>" : path);
+  return textBufferOf(std::move(text), path == "-" ? "<stdin>" : path);
 }
 
 llvm::Error writeWhole(llvm::StringRef path, llvm::StringRef contents, llvm::StringRef moreContents) {

@@ -7,7 +7,10 @@
 
 namespace pw {
 
-// The text without its byte-order mark. Past `limit` bytes it stops reading, so the caller sees that it is too long.
+// The text without its byte-order mark.
+std::unique_ptr<llvm::MemoryBuffer> textBufferOf(llvm::SmallVector<char, 0> text, llvm::StringRef name);
+
+// Likewise, from a file. Past `limit` bytes it stops reading, so the caller sees that it is too long.
 llvm::Expected<std::unique_ptr<llvm::MemoryBuffer>> readText(llvm::StringRef path, size_t limit);
 
 // The file holds either its old contents or all of the new ones.

@@ -14,8 +14,10 @@ Kernel::Kernel() {
 
 bool Kernel::read(StringRef path, std::optional<Arch> arch) {
   std::unique_ptr<llvm::MemoryBuffer> text;
-  if (reportFileError(path, readText(path, kMaxSourceBytes).moveInto(text)))
-    return false;
+  return !reportFileError(path, readText(path, kMaxSourceBytes).moveInto(text)) && parse(std::move(text), arch);
+}
+
+bool Kernel::parse(std::unique_ptr<llvm::MemoryBuffer> text, std::optional<Arch> arch) {
   source.AddNewSourceBuffer(std::move(text), SMLoc());
   module = readModule(source, context, arch);
   if (module && module->getBody()->empty())

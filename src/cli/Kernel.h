@@ -12,8 +12,10 @@ struct Kernel {
 
   // False, after a message, when the file cannot be read or is not valid IR.
   bool read(StringRef path, std::optional<Arch> arch);
+  bool parse(std::unique_ptr<llvm::MemoryBuffer> text, std::optional<Arch> arch);
   // As diagnostics give it, once the text is read.
   StringRef name() const { return source.getMemoryBuffer(source.getMainFileID())->getBufferIdentifier(); }
+  StringRef text() const { return source.getMemoryBuffer(source.getMainFileID())->getBuffer(); }
 
   llvm::SourceMgr source;
   MLIRContext context{MLIRContext::Threading::DISABLED};

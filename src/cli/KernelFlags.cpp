@@ -29,8 +29,8 @@ struct KernelFlags::Values {
                              category};
 
   cl::opt<std::string> level{"pto-level",
-                             cl::desc("level1 or level2 (default): plan addresses; level3: the input has them"),
-                             cl::value_desc("level"), cl::init("level2"), category};
+                             cl::desc("Below level3, as by default, plan addresses; at level3 the input has them"),
+                             cl::value_desc("level1|level2|level3"), cl::init("level2"), category};
   cl::opt<std::string> planner{"plan-memory-impl", cl::desc("modern turns on --plan-memory-order-by-size"),
                                cl::value_desc("legacy|modern"), cl::init("legacy"), category};
   cl::opt<bool> largestFirst{"plan-memory-order-by-size", cl::desc("Give the largest tiles the lowest addresses"),
@@ -106,9 +106,13 @@ llvm::Error KernelFlags::Values::readSync(PipelineOptions &options) const {
   return llvm::Error::success();
 }
 
+static StringRef usageOf(KernelFlags::Inputs count) {
+  using enum KernelFlags::Inputs;
+  return count == None ? "" : count == One ? "[FILE]" : "[FILE or FOLDER...]";
+}
+
 KernelFlags::KernelFlags(Inputs count)
-    : count(count), inputs(cl::Positional, cl::desc(count == Inputs::One ? "[FILE]" : "[FILE or FOLDER...]"),
-                           cl::cat(flagCategory())),
+    : count(count), inputs(cl::Positional, cl::desc(usageOf(count)), cl::cat(flagCategory())),
       values(std::make_unique<Values>()) {
   registerStageFlags();
 }
@@ -128,6 +132,10 @@ std::optional<PipelineOptions> KernelFlags::parse(const char *command, StringRef
     return true;
   };
 
+  if (count == Inputs::None && !inputs.empty()) {
+    refuses(createStringError("takes no file, but got '" + inputs[0] + "'"));
+    return std::nullopt;
+  }
   if (inputs.empty())
     inputs.push_back("-");
   if (count == Inputs::One && inputs.size() > 1) {

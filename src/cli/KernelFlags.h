@@ -13,7 +13,7 @@ llvm::cl::OptionCategory &flagCategory();
 
 class KernelFlags {
 public:
-  enum class Inputs : uint8_t { One, Many };
+  enum class Inputs : uint8_t { None, One, Many };
 
   explicit KernelFlags(Inputs count = Inputs::One);
   ~KernelFlags();

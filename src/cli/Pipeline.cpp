@@ -25,7 +25,7 @@ LogicalResult runPipeline(ModuleOp module, const PipelineOptions &options,
   if (failed(checkOptionsFit(module, options)))
     return failure();
   const Arch arch = archOf(module);
-  const PlanOptions plan{.addressesGiven = options.level == 3,
+  const PlanOptions plan{.addressesGiven = options.level == 3 || (options.infersLevel && givesAddresses(module)),
                          .reuse = options.reuse,
                          .largestFirst = options.largestFirst,
                          .syncFollows = options.sync.mode != SyncMode::AsWritten};

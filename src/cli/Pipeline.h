@@ -13,6 +13,8 @@ struct PipelineOptions {
   std::optional<Arch> arch;
   // At level 3 the input gives the addresses; below it the planner does.
   int level = 2;
+  // An input that has addresses is level 3, whatever `level` says.
+  bool infersLevel = false;
   LegalizeOptions legalize;
   SyncOptions sync;
   // As in PlanOptions.

@@ -6,12 +6,15 @@
 
 namespace pw {
 
-void printFindings(std::span<const Finding> findings, Kernel &kernel) {
-  const SourceLines lines = [&](const FindingLocation &place) {
+std::string textOf(const Finding &finding, Kernel &kernel) {
+  return textOf(finding, [&](const FindingLocation &place) {
     return place.file == kernel.name() ? sourceLineOf(kernel.source, place.line) : std::nullopt;
-  };
+  });
+}
+
+void printFindings(std::span<const Finding> findings, Kernel &kernel) {
   for (const Finding &finding : findings)
-    llvm::errs() << textOf(finding, lines);
+    llvm::errs() << textOf(finding, kernel);
 }
 
 bool writeJson(StringRef path, const llvm::json::Value &report) {

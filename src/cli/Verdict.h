@@ -15,6 +15,8 @@ inline int exitStatusOf(std::span<const Finding> findings) {
   return hasErrors(findings) ? kExitKernelHasErrors : kExitWithoutErrors;
 }
 
+// With the lines of the kernel that it names.
+std::string textOf(const Finding &finding, Kernel &kernel);
 void printFindings(std::span<const Finding> findings, Kernel &kernel);
 
 // Does nothing for an empty path. False, after a message, when the file cannot be written.

@@ -41,8 +41,10 @@ public:
   Reader(const llvm::SourceMgr &source, MLIRContext &context)
       : source(source), context(context), buffer(*source.getMemoryBuffer(source.getMainFileID())) {}
 
+  bool isSafeToParse() { return succeeded(checkIsText()) && succeeded(checkWhatMlirCannotTake()); }
+
   OwningOpRef<ModuleOp> parse() {
-    if (failed(checkIsText()) || failed(checkWhatMlirCannotTake()))
+    if (!isSafeToParse())
       return nullptr;
     const ScopedDiagnosticHandler suggestions(&context, [this](Diagnostic &diagnostic) {
       suggestOpName(diagnostic);
@@ -260,13 +262,22 @@ OwningOpRef<ModuleOp> parseAndModernize(const llvm::SourceMgr &source, MLIRConte
 
 } // namespace
 
+void registerInputDialects(DialectRegistry &registry) {
+  // Few files have cf and memref, so the parser loads them when it meets them.
+  registry.insert<PtoDialect, arith::ArithDialect, func::FuncDialect, scf::SCFDialect, cf::ControlFlowDialect,
+                  memref::MemRefDialect>();
+  registry.addExtension(+[](MLIRContext *context, PtoDialect *) { addOlderOps(*context); });
+}
+
+bool isSafeToParse(const llvm::SourceMgr &source, MLIRContext &context) {
+  return Reader(source, context).isSafeToParse();
+}
+
 OwningOpRef<ModuleOp> readModule(const llvm::SourceMgr &source, MLIRContext &context, std::optional<Arch> arch) {
-  // Few files have these, so the parser loads them when it meets them.
-  DialectRegistry rare;
-  rare.insert<cf::ControlFlowDialect, memref::MemRefDialect>();
-  context.appendDialectRegistry(rare);
+  DialectRegistry registry;
+  registerInputDialects(registry);
+  context.appendDialectRegistry(registry);
   loadDialects(context);
-  addOlderOps(context);
   context.getLoadedDialect<PtoDialect>()->source = &source;
   OwningOpRef<ModuleOp> module = parseAndModernize(source, context);
   if (!module || failed(flattenModules(*module)))

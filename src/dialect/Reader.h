@@ -17,4 +17,9 @@ inline constexpr unsigned kMaxNesting = 200;
 // Reports errors to the context and returns null.
 OwningOpRef<ModuleOp> readModule(const llvm::SourceMgr &source, MLIRContext &context, std::optional<Arch> arch);
 
+// The first steps of `readModule`, for others that give text to MLIR's parser: what it must know, and whether the text
+// is within the limits and free of what crashes it.
+void registerInputDialects(DialectRegistry &registry);
+bool isSafeToParse(const llvm::SourceMgr &source, MLIRContext &context);
+
 } // namespace pw

@@ -79,14 +79,34 @@ llvm::Expected<unsigned> Ranks::parseRank(StringRef text) const {
   return rank;
 }
 
-llvm::Error Ranks::set(StringRef key, StringRef value) {
+llvm::Error Ranks::forRanksOf(StringRef key, function_ref<llvm::Error(unsigned, StringRef)> give) {
   if (const auto [parameter, only] = key.split('@'); parameter != key) {
     llvm::Expected<unsigned> rank = parseRank(only);
-    return rank ? setOn(*rank, parameter, withRank(value, *rank)) : rank.takeError();
+    return rank ? give(*rank, parameter) : rank.takeError();
   }
   for (unsigned rank = 0; rank < ranks.size(); ++rank)
-    if (llvm::Error error = setOn(rank, key, withRank(value, rank)))
+    if (llvm::Error error = give(rank, key))
       return error;
+  return llvm::Error::success();
+}
+
+llvm::Error Ranks::set(StringRef key, StringRef value) {
+  return forRanksOf(key,
+                    [&](unsigned rank, StringRef parameter) { return setOn(rank, parameter, withRank(value, rank)); });
+}
+
+llvm::Error Ranks::hold(StringRef key, function_ref<llvm::Expected<Array>(Element)> arrayOf) {
+  return forRanksOf(key, [&](unsigned rank, StringRef parameter) { return holdOn(rank, parameter, arrayOf); });
+}
+
+llvm::Error Ranks::holdOn(unsigned rank, StringRef key, function_ref<llvm::Expected<Array>(Element)> arrayOf) {
+  llvm::Expected<BlockArgument> pointer = ranks[rank].claimPointer(key);
+  if (!pointer)
+    return pointer.takeError();
+  llvm::Expected<Array> array = arrayOf(*pointeeOf(*pointer));
+  if (!array)
+    return array.takeError();
+  ranks[rank].hold(*pointer, *array);
   return llvm::Error::success();
 }
 
@@ -101,11 +121,7 @@ llvm::Error Ranks::setOn(unsigned rank, StringRef key, StringRef value) {
 }
 
 llvm::Error Ranks::setContext(unsigned rank, StringRef key) {
-  llvm::Expected<BlockArgument> pointer = ranks[rank].claimPointer(key);
-  if (!pointer)
-    return pointer.takeError();
-  ranks[rank].hold(*pointer, contextOf(rank, ranks.size(), *pointeeOf(*pointer)));
-  return llvm::Error::success();
+  return holdOn(rank, key, [&](Element element) { return contextOf(rank, ranks.size(), element); });
 }
 
 llvm::Error Ranks::setLoan(unsigned rank, StringRef key, StringRef value) {

@@ -19,6 +19,8 @@ public:
 
   // As those of `Parameters`, for each rank. docs/communication.md has the further forms of `key` and `value`.
   llvm::Error set(StringRef key, StringRef value);
+  // For a pointer: a copy of what `arrayOf` gives for its element type.
+  llvm::Error hold(StringRef key, function_ref<llvm::Expected<Array>(Element)> arrayOf);
   llvm::Error setScalars(StringRef list);
   llvm::Error setDefaults(uint64_t seed);
 
@@ -36,6 +38,9 @@ private:
   };
 
   llvm::Expected<unsigned> parseRank(StringRef text) const;
+  // Calls `give` with each rank that `key` names, and the parameter's part of it.
+  llvm::Error forRanksOf(StringRef key, function_ref<llvm::Error(unsigned, StringRef)> give);
+  llvm::Error holdOn(unsigned rank, StringRef key, function_ref<llvm::Expected<Array>(Element)> arrayOf);
   llvm::Error setOn(unsigned rank, StringRef key, StringRef value);
   llvm::Error setLoan(unsigned rank, StringRef key, StringRef value);
   llvm::Error setContext(unsigned rank, StringRef key);

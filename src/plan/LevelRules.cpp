@@ -25,6 +25,17 @@ LogicalResult checkReservation(ReserveBufferOp reserved, bool addressesGiven) {
 
 } // namespace
 
+bool givesAddresses(ModuleOp module) {
+  const auto visit = [](Operation *op) {
+    const std::optional<Allocation> allocation = asAllocation(op);
+    auto reserved = dyn_cast<ReserveBufferOp>(op);
+    const bool isPlaced =
+        (allocation && allocation->address()) || (reserved && reserved.getBase()) || isa<AssignOp>(op);
+    return isPlaced ? WalkResult::interrupt() : WalkResult::advance();
+  };
+  return module.walk(visit).wasInterrupted();
+}
+
 LogicalResult checkLevelRules(ModuleOp module, const PlanOptions &options) {
   // A wrong level fails every allocation, so the first error is enough.
   const WalkResult result = module.walk([&](Operation *op) -> WalkResult {

@@ -16,6 +16,9 @@ struct PlanOptions {
   bool syncFollows = false;
 };
 
+// Whether some tile or reserved buffer has its address, as only level 3 allows.
+bool givesAddresses(ModuleOp module);
+
 // Refuses addresses that the level does not take, and their absence where it needs them.
 LogicalResult checkLevelRules(ModuleOp module, const PlanOptions &options);
 

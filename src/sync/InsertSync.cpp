@@ -81,7 +81,8 @@ void insertSync(ModuleOp module, Arch arch, const SyncOptions &options) {
     if (options.mode == SyncMode::BarrierEverywhere) {
       insertBarrierEverywhere(function, arch, callees);
     } else if (isSynced && facts.hasOwnFlags) {
-      warnOfOwnFlags(function);
+      if (options.warnsOfOwnFlags)
+        warnOfOwnFlags(function);
       isSynced = false;
     } else if (isSynced) {
       syncFunction(function, arch, options, callees);

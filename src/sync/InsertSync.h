@@ -35,6 +35,8 @@ struct SyncOptions {
   unsigned eventIds = kEventIdCount;
   // On A3, a vector op may read the whole result of a long one with no barrier between them.
   bool trustLongVectorOps = false;
+  // That automatic sync leaves a function alone because it has flags.
+  bool warnsOfOwnFlags = true;
 };
 
 // In every mode, a function that stores scalars ends by writing its cache back.

@@ -20,12 +20,14 @@ constexpr std::array kCommands{
     Command{"check", "Prove the sync of kernels for all inputs, or show the inputs that break it", pw::checkCommand},
     Command{"run", "Run a kernel on the virtual NPU, and report its races and faults", pw::runCommand},
     Command{"cc", "Build C++ kernels and their host program for the virtual NPU", pw::ccCommand},
+    Command{"lsp", "Serve an editor through the Language Server Protocol", pw::lspCommand},
+    Command{"completion", "Print the script that completes commands and flags in a shell", pw::completionCommand},
 };
 
 void printUsage(llvm::raw_ostream &out) {
   out << "usage: pipewright COMMAND [FILE] [flags]\n\n";
   for (const Command &command : kCommands)
-    out << "  " << llvm::left_justify(command.name, 10) << command.summary << '\n';
+    out << "  " << llvm::left_justify(command.name, 12) << command.summary << '\n';
   out << "\n`pipewright COMMAND --help` lists the flags; `pipewright --version` gives the version.\n";
 }
 

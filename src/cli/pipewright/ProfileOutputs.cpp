@@ -18,8 +18,7 @@ bool ProfileOutputs::write(const Kernel &kernel, const llvm::json::Object &repor
   };
   const bool hasTrace = save(trace, [&] { return profile::traceOf(timeline); });
   const bool hasPage = save(page, [&] {
-    const StringRef source = kernel.source.getMemoryBuffer(kernel.source.getMainFileID())->getBuffer();
-    return profile::pageOf({kernel.name(), source, kernel.module ? archOf(*kernel.module) : Arch::A3}, report,
+    return profile::pageOf({kernel.name(), kernel.text(), kernel.module ? archOf(*kernel.module) : Arch::A3}, report,
                            timeline);
   });
   return hasTrace && hasPage;

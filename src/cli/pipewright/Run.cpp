@@ -5,18 +5,14 @@
 #include "cli/Verdict.h"
 #include "cli/pipewright/ProfileOutputs.h"
 #include "cli/pipewright/ProgressLine.h"
-#include "cli/pipewright/TimingReport.h"
 #include "device/Limits.h"
-#include "interp/EffectsAudit.h"
-#include "interp/Launch.h"
-#include "interp/Ranks.h"
-#include "timing/Model.h"
+#include "profile/TimingReport.h"
+#include "simulate/Simulation.h"
 
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/BuryPointer.h>
 #include <llvm/Support/FileSystem.h>
 #include <llvm/Support/Path.h>
-#include <llvm/Support/Threading.h>
 
 #include <malloc.h>
 
@@ -61,13 +57,6 @@ struct RunFlags {
     return ranks.getNumOccurrences() == 0 ? std::nullopt : std::optional<unsigned>(ranks);
   }
 };
-
-unsigned threadsOf(const RunFlags &flags) {
-  // One thread runs the kernel, and cannot keep more than a few others busy.
-  constexpr unsigned kMostByDefault = 4;
-  return flags.threads != 0 ? flags.threads
-                            : std::min(llvm::hardware_concurrency().compute_thread_count(), kMostByDefault);
-}
 
 class Run {
 public:
@@ -159,13 +148,9 @@ bool Run::writeOutputs(unsigned rank, const interp::Parameters &parameters) cons
 
 int Run::conclude(const timing::Summary &timing) {
   printFindings(findings, kernel);
-  llvm::json::Object report = jsonOf(hasErrors(findings) ? "faulty" : "clean", findings);
-  // A launch that was stopped has no time.
-  if (timing.isComplete) {
-    addTiming(timing, report);
-    if (!hasErrors(findings))
-      printTiming(timing, llvm::errs());
-  }
+  llvm::json::Object report = runReportOf(findings, timing);
+  if (timing.isComplete && !hasErrors(findings))
+    printTiming(timing, llvm::errs());
   const bool hasProfile = flags.profile.write(kernel, report, timeline);
   return writeJson(flags.json, std::move(report)) && hasProfile ? exitStatusOf(findings) : kExitCannotStart;
 }
@@ -175,12 +160,16 @@ int Run::execute(const PipelineOptions &options) {
   if (reportFileError(kernel.name(), entry.takeError()))
     return kExitCannotStart;
   ProgressLine progress;
-  device::Device device(archOf(*kernel.module), {.sanitize = !flags.noSanitize,
-                                                 .trustLongVectorOps = options.sync.trustLongVectorOps,
-                                                 .stepLimit = flags.stepLimit,
-                                                 .onProgress = [&](const device::Progress &now) { progress.show(now); },
-                                                 .threads = threadsOf(flags)});
-  interp::Ranks ranks(*entry, device.memory(), flags.rankCount());
+  Simulation simulation(*kernel.module, *entry,
+                        {.blocks = flags.blocks,
+                         .ranks = flags.rankCount(),
+                         .device = {.sanitize = !flags.noSanitize,
+                                    .trustLongVectorOps = options.sync.trustLongVectorOps,
+                                    .stepLimit = flags.stepLimit,
+                                    .onProgress = [&](const device::Progress &now) { progress.show(now); },
+                                    .threads = flags.threads},
+                         .auditsEffects = flags.auditEffects});
+  interp::Ranks &ranks = simulation.ranks();
   const auto forEachRank = [&](auto step) {
     return llvm::all_of(llvm::seq<unsigned>(ranks.each().size()),
                         [&](unsigned rank) { return (this->*step)(rank, ranks.each()[rank]); });
@@ -188,18 +177,13 @@ int Run::execute(const PipelineOptions &options) {
   if (!bind(ranks) || !forEachRank(&Run::prepareOutputs))
     return kExitCannotStart;
 
-  interp::EffectsAudit audit;
-  timing::Model model(device, /*usesCubeCores=*/entry->cube != nullptr, flags.profile.isWanted() ? &timeline : nullptr);
-  // It knows one chip, and nothing of the links between chips.
-  if (ranks.each().size() == 1)
-    device.observe(model);
   int status = kExitCannotStart;
-  interp::launch(*kernel.module, *entry, ranks.each(), device, flags.blocks, flags.auditEffects ? &audit : nullptr,
-                 [&](ArrayRef<Finding> seen) {
-                   progress.wipe();
-                   llvm::append_range(findings, seen);
-                   status = conclude(model.summary());
-                 });
+  simulation.launch(flags.profile.isWanted() ? &timeline : nullptr,
+                    [&](ArrayRef<Finding> seen, const timing::Summary &timing) {
+                      progress.wipe();
+                      llvm::append_range(findings, seen);
+                      status = conclude(timing);
+                    });
   return forEachRank(&Run::writeOutputs) ? status : kExitCannotStart;
 }
 

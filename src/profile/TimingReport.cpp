@@ -1,4 +1,4 @@
-#include "cli/pipewright/TimingReport.h"
+#include "profile/TimingReport.h"
 
 #include <llvm/Support/FormatVariadic.h>
 
