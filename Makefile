@@ -5,25 +5,27 @@ PRESET ?= $(if $(CONDA_PREFIX),$(if $(wildcard $(CONDA_PREFIX)/bin/mlir-tblgen),
 # The one that has NumPy from the same source.
 NUMPY_PYTHON ?= $(if $(filter default,$(PRESET)),/usr/bin/python3,python3)
 PREFIX ?= /usr/local
+INSTALL_PACKAGES ?= $(if $(filter default,$(PRESET)),yes,no)
 SCORE = $(wildcard ../shared/tools/score.py)
 export PIPEWRIGHT_CACHE ?= $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/pipewright
-export PATH := $(PIPEWRIGHT_CACHE)/ruff/bin:$(PATH)
+export PATH := $(PIPEWRIGHT_CACHE)/ruff/bin:$(PIPEWRIGHT_CACHE)/actionlint/bin:$(PATH)
 
 sources = $(wildcard $(shell git ls-files --cached --others --exclude-standard $(1)))
 CXX_SOURCES = $(call sources,'*.cpp' '*.h' '*.hpp')
 
-.PHONY: build build-tests configure demo test install bench docs lint lint-tools format clean
+.PHONY: build build-tests configure demo test install package bench docs lint lint-tools format clean
 .NOTPARALLEL:
 
 build: configure
-	cmake --build build --target pipewright ptoas
+	cmake --build build --target pipewright ptoas pipewright_python
 
 build-tests: configure
+	@test -f build/test/tools.json || cmake -DBUILD_TESTING=ON build
 	cmake --build build
 
 configure:
-	@$(if $(filter default,$(PRESET)),scripts/install-packages.sh build)
-	@test -f build/build.ninja || cmake --preset $(PRESET)
+	@$(if $(filter yes,$(INSTALL_PACKAGES)),scripts/install-packages.sh build)
+	@test -f build/build.ninja || cmake --preset $(PRESET) $(CMAKE_ARGS)
 
 demo: build
 	@echo '== Compile examples/softmax.pto. The flags and barriers in its loop are those that the compiler added.'
@@ -40,6 +42,13 @@ test: build-tests
 
 install: build
 	cmake --install build --prefix '$(PREFIX)'
+
+package: build
+	rm -rf build/packages
+	cpack --config build/CPackConfig.cmake
+	PIPEWRIGHT_BUILD=build $(NUMPY_PYTHON) -m pip wheel --quiet --no-build-isolation --no-deps --wheel-dir build/packages .
+	@rm -r build/packages/_CPack_Packages
+	@ls build/packages/*
 
 bench: build
 	python3 bench/compile_time.py build/bin/ptoas $(if $(PEER),--peer '$(PEER)')
@@ -67,6 +76,7 @@ lint: lint-tools build-tests
 	ruff check .
 	mypy --cache-dir '$(PIPEWRIGHT_CACHE)/mypy' $(call sources,'*.py' ':!test')
 	shellcheck .ci/run $(call sources,'*.sh')
+	actionlint $(call sources,'.github/workflows/*')
 	python3 scripts/tidy.py --cache '$(PIPEWRIGHT_CACHE)/tidy'
 
 format: lint-tools

@@ -2,6 +2,6 @@ pw_import_archives(pw_mlir_lsp MLIRLspServerLib MLIRLspServerSupportLib MLIRByte
 target_link_libraries(pw_mlir_lsp INTERFACE pw_mlir)
 
 pw_component(lsp USES pw_cli pw_dialect pw_mlir_lsp)
-# See Navigator.cpp.
-target_link_options(pw_lsp INTERFACE LINKER:--wrap=_ZN4mlir6verifyEPNS_9OperationEb)
 target_link_libraries(pipewright PRIVATE pw_lsp)
+# See Navigator.cpp.
+target_link_options(pipewright PRIVATE LINKER:--wrap=_ZN4mlir6verifyEPNS_9OperationEb)
