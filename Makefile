@@ -13,7 +13,7 @@ export PATH := $(PIPEWRIGHT_CACHE)/ruff/bin:$(PIPEWRIGHT_CACHE)/actionlint/bin:$
 sources = $(wildcard $(shell git ls-files --cached --others --exclude-standard $(1)))
 CXX_SOURCES = $(call sources,'*.cpp' '*.h' '*.hpp')
 
-.PHONY: build build-tests configure demo test install package bench docs lint lint-tools format clean
+.PHONY: build build-tests configure demo test race-check install package bench docs lint lint-tools format clean
 .NOTPARALLEL:
 
 build: configure
@@ -40,6 +40,12 @@ demo: build
 test: build-tests
 	@python3 scripts/run_tests.py $(TESTS)
 
+race-check: build-tests
+	cmake --preset tsan
+	cmake --build build-tsan --target RuntimeTests
+	build-tsan/test/unit/RuntimeTests --gtest_brief=1
+	LD_PRELOAD=$$(g++ -print-file-name=liblsan.so) build/test/unit/RuntimeTests --gtest_filter='*EightThreads*'
+
 install: build
 	cmake --install build --prefix '$(PREFIX)'
 
@@ -59,6 +65,7 @@ else
 	python3 $(SCORE) compile --only '^models/'
 	python3 $(SCORE) cycles
 endif
+	python3 bench/cc_time.py build/bin/pipewright
 	python3 bench/hand_flags.py build/bin/pipewright
 	python3 bench/board_times.py build/bin/pipewright
 	$(NUMPY_PYTHON) bench/simulator.py build/bin/pipewright

@@ -5,11 +5,13 @@ set -euo pipefail
 
 build=(ccache clang-22 cmake git libboost-context-dev libgmock-dev libgtest-dev libmlir-22-dev libzstd-dev lld-22 llvm-22-dev llvm-22-tools
   make mlir-22-tools ninja-build python3 python3-numpy)
+# To test `pipewright cc` with another compiler and a debugger.
+build+=(g++ gdb)
 # To make the packages, and to test those and the completion scripts.
 build+=(dpkg-dev file fish python3-pip python3-setuptools python3-venv python3-wheel zsh)
 lint=(clang-format-22 clang-tidy-22 git mypy shellcheck)
 conda=(mlir=22 llvmdev=22 llvm-tools=22 clangxx=22 lld=22 lit cmake ninja make ccache libboost-devel gtest gmock python numpy
-  pip setuptools wheel)
+  pip setuptools wheel gxx gdb)
 
 fail() {
   printf '%s\n' "$@" >&2

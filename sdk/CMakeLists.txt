@@ -15,6 +15,13 @@ file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR}/include ${sdk}/include SYMBOLIC)
 install(TARGETS pipewright_runtime DESTINATION ${PW_SDK_FOLDER})
 install(DIRECTORY include DESTINATION ${PW_SDK_FOLDER})
 
+# Linker scripts, so that a build that names the vendor's libraries gets ours.
+foreach(name acl_rt ascendalog ascendc_runtime ascendcl c_sec error_manager graph_base nnopbase opapi platform profapi
+             register runtime runtime_camodel tiling_api unified_dlog)
+  file(CONFIGURE OUTPUT ${sdk}/lib${name}.so CONTENT "INPUT(-lpipewright)\n")
+  install(FILES ${sdk}/lib${name}.so DESTINATION ${PW_SDK_FOLDER})
+endforeach()
+
 file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/lib/cmake)
 foreach(package ASC Pipewright)
   file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR}/cmake/${package} ${PROJECT_BINARY_DIR}/lib/cmake/${package} SYMBOLIC)

@@ -22,11 +22,6 @@ const Names kOtherFlags = {"-o", "-x", "-MF", "-MT", "-MQ"};
 const Names kLongFlags = {"--compiler", "--cores",   "--pto-arch", "--npu-arch", "--cce-aicore-arch", "--param",
                           "--sysroot",  "-isysroot", "-target",    "-mllvm",     "-Xclang",           "-Xassembler"};
 
-// The runtime stands in for these.
-const Names kVendorLibraries = {
-    "acl_rt", "ascendalog", "ascendc_runtime", "ascendcl", "c_sec",   "error_manager",   "graph_base", "nnopbase",
-    "opapi",  "platform",   "profapi",         "register", "runtime", "runtime_camodel", "tiling_api", "unified_dlog"};
-
 struct Flag {
   StringRef name;
   StringRef value;
@@ -84,8 +79,7 @@ llvm::Error readTarget(const Flag &flag, CommandLine &line) {
 
 bool isForVendorCompiler(const Flag &flag) {
   return flag.name.starts_with("--cce-") || flag.name.starts_with("-Xhost-") ||
-         (flag.name == "-mllvm" && flag.value.starts_with("-cce-")) ||
-         (flag.name == "-l" && llvm::is_contained(kVendorLibraries, flag.value));
+         (flag.name == "-mllvm" && flag.value.starts_with("-cce-"));
 }
 
 bool holdsVendorHeaders(StringRef folder) {

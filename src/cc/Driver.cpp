@@ -124,9 +124,10 @@ private:
       const auto place = words.erase(words.begin() + static_cast<ptrdiff_t>(unit.source.linkPlace));
       words.insert(place, unit.objects().begin(), unit.objects().end());
     }
+    // It comes first, since it also has stand-ins for the vendor's libraries.
+    words.insert(words.begin(), "-L" + tools.libraryFolder);
     llvm::append_range(words, line.common);
-    llvm::append_values(words, "-L" + tools.libraryFolder, "-lpipewright", "-Xlinker", "-rpath", "-Xlinker",
-                        tools.libraryFolder, "-pthread");
+    llvm::append_values(words, "-lpipewright", "-Xlinker", "-rpath", "-Xlinker", tools.libraryFolder, "-pthread");
     return runLinker(words, line.output.empty() ? "a.out" : line.output);
   }
 

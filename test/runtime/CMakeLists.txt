@@ -1,10 +1,11 @@
 find_package(GTest CONFIG REQUIRED)
 
+set(PIPEWRIGHT_FOR_TESTS pipewright CACHE STRING "What builds the kernels, where this build is for the runtime alone")
 set(kernels ${CMAKE_CURRENT_BINARY_DIR}/kernels.so)
 add_custom_command(
   OUTPUT ${kernels}
-  COMMAND pipewright cc -shared ${CMAKE_CURRENT_SOURCE_DIR}/Inputs/kernels.cpp -MD -MF ${kernels}.d -o ${kernels}
-  DEPENDS pipewright Inputs/kernels.cpp
+  COMMAND ${PIPEWRIGHT_FOR_TESTS} cc -shared ${CMAKE_CURRENT_SOURCE_DIR}/Inputs/kernels.cpp -MD -MF ${kernels}.d -o ${kernels}
+  DEPENDS ${PIPEWRIGHT_FOR_TESTS} Inputs/kernels.cpp
   DEPFILE ${kernels}.d)
 
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)

@@ -45,7 +45,7 @@ struct Stub<Tag, void(Parameters...), Function> {
   static_assert(!(std::is_reference_v<Parameters> || ...), "a kernel takes its parameters by value");
 
   // False on a core, where the kernel's body then runs.
-  static bool launches(const Parameters &...arguments) {
+  static bool launches(Parameters... arguments) {
     static_cast<void>(&enrollEarly);
     if (!Launch::isPending())
       return false;
