@@ -84,6 +84,7 @@ lint: lint-tools build-tests
 	mypy --cache-dir '$(PIPEWRIGHT_CACHE)/mypy' $(call sources,'*.py' ':!test')
 	shellcheck .ci/run $(call sources,'*.sh')
 	actionlint $(call sources,'.github/workflows/*')
+	python3 scripts/update_pto_isa_pin.py --check
 	python3 scripts/tidy.py --cache '$(PIPEWRIGHT_CACHE)/tidy'
 
 format: lint-tools

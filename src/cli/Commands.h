@@ -13,5 +13,6 @@ int checkCommand(const char *name, Arguments arguments);
 int runCommand(const char *name, Arguments arguments);
 int lspCommand(const char *name, Arguments arguments);
 int completionCommand(const char *name, Arguments arguments);
+int validateCommand(const char *name, Arguments arguments);
 
 } // namespace pw

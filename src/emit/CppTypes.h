@@ -48,6 +48,6 @@ private:
 // and pto-isa as two.
 Extent packingOf(TileBufType tile);
 
-inline bool isView(Type type) { return isa<TensorViewType, PartitionViewType>(type); }
+inline bool isView(Type type) { return llvm::isa<TensorViewType, PartitionViewType>(type); }
 
 } // namespace pw::emit

@@ -33,6 +33,9 @@ public:
   // Fills the parameters' slots in a frame of `function`.
   void pass(func::FuncOp function, Frame &frame);
 
+  // After `setDefaults`, for a scalar that does not follow the core.
+  Word scalarOf(BlockArgument parameter) const { return scalars.at(parameter); }
+
   // By position; not those that are borrowed.
   const std::map<unsigned, Tensor> &tensors() const { return pointers; }
   std::map<unsigned, Tensor> &tensors() { return pointers; }

@@ -57,13 +57,13 @@ std::set<unsigned> likelyContextsOf(const Entry &entry) {
   return likely;
 }
 
+} // namespace
+
 std::string withRank(StringRef text, unsigned rank) {
   SmallVector<StringRef> parts;
   text.split(parts, "{rank}");
   return llvm::join(parts, std::to_string(rank));
 }
-
-} // namespace
 
 Ranks::Ranks(Entry entry, device::GlobalMemory &memory, std::optional<unsigned> count)
     : entry(entry), memory(memory), isGroup(count.has_value()) {

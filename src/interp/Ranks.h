@@ -12,6 +12,9 @@ namespace pw::interp {
 // As many as a context has windows.
 inline constexpr unsigned kMaxRanks = 64;
 
+// Puts the number in place of each `{rank}`.
+std::string withRank(StringRef text, unsigned rank);
+
 class Ranks {
 public:
   // Without a count there is one device, which has no context.

@@ -2,7 +2,7 @@
 #include "cli/Commands.h"
 #include "cli/Kernel.h"
 #include "cli/KernelFlags.h"
-#include "cli/pipewright/Launchable.h"
+#include "launchable/Launchable.h"
 
 namespace pw {
 namespace {

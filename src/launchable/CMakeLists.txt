@@ -1,0 +1,1 @@
+pw_component(launchable USES pw_dialect pw_emit pw_interp)
