@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
@@ -78,6 +78,9 @@ class RunResult(_Judged):
     timing: Timing | None
     profile: Profile | None
     _names_by_position: Mapping[str, str] = field(repr=False)
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.outputs)
 
     def __getitem__(self, key: int | str) -> NDArray[Any]:
         """An output, by a key such as those of `run`'s arguments."""

@@ -3,6 +3,7 @@
 #include "dialect/Reader.h"
 #include "lsp/Columns.h"
 
+#include <mlir/IR/BuiltinDialect.h>
 #include <mlir/Support/ToolUtilities.h>
 
 namespace pw::lsp {
@@ -35,6 +36,9 @@ static bool isSafe(StringRef text) {
 
 Navigator::Navigator() : registryOf([this](const auto &) -> DialectRegistry & { return registry; }) {
   registerInputDialects(registry);
+  // Completion parses unfinished text, and would print its errors to stderr, which editors log.
+  registry.addExtension(
+      +[](MLIRContext *context, BuiltinDialect *) { context->getDiagEngine().registerHandler([](Diagnostic &) {}); });
 }
 
 void Navigator::update(const llvm::lsp::URIForFile &uri, StringRef text) {

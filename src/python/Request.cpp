@@ -37,7 +37,10 @@ StringRef Fields::text(StringRef key) const {
 uint64_t Fields::number(StringRef key, uint64_t least, uint64_t most, uint64_t byDefault) const {
   if (!has(key))
     return byDefault;
-  const std::optional<uint64_t> value = find(key)->getAsUINT64();
+  std::optional<uint64_t> value = find(key)->getAsUINT64();
+  // Such as 1e9.
+  if (const std::optional<int64_t> whole = find(key)->getAsInteger(); whole >= 0)
+    value = *whole;
   if (!value || *value < least || *value > most)
     refuse(key, "an integer from " + Twine(least) + " to " + Twine(most));
   return *value;

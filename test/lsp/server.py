@@ -145,6 +145,10 @@ class Navigation(Session):
         self.editor.open(SOFTMAX.replace("pto.texp ins(%work", "pto.texp ins(% // here"))
         self.assertIn("%work", [item["label"] for item in self.editor.ask("completion", " // here")["items"]])
 
+    def test_completion_after_an_error_logs_nothing(self):
+        self.editor.open("func.func @f( {\n pto. // here")
+        self.assertEqual(self.editor.ask("completion", " // here")["items"], [])
+
     def test_places_that_do_not_exist(self):
         self.editor.open(SOFTMAX)
         for uri, line, character in [(URI, 999, 0), (URI, 12, 999), (URI, -5, -5), ("file:///closed.pto", 0, 0)]:

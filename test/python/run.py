@@ -22,7 +22,7 @@ class Data(unittest.TestCase):
         x = normal((16, 256))
         for arguments in [[x, None, 16], {"x": x, "rows": np.int32(16)}, {0: x, "%rows": np.array(16)}]:
             result = softmax(arguments)
-            self.assertEqual((result.verdict, list(result.outputs)), ("clean", ["x", "y"]))
+            self.assertEqual((result.verdict, list(result)), ("clean", ["x", "y"]))
             assert_allclose(result["y"], softmax_of(x), atol=1e-6)
             self.assertIs(result[1], result["%y"])
 
@@ -94,7 +94,7 @@ class Reports(unittest.TestCase):
     def test_faults_of_the_run_are_findings(self):
         self.assertEqual(pipewright.run(SOFTMAX, {"rows": 8}).errors[0].kind, "race")
         self.assertEqual(pipewright.run(SOFTMAX, {"rows": 8}, sanitize=False).verdict, "clean")
-        self.assertEqual(pipewright.run(SPIN, {"n": 1000}, step_limit=100).errors[0].kind, "step-limit")
+        self.assertEqual(pipewright.run(SPIN, {"n": 1000}, step_limit=1e2).errors[0].kind, "step-limit")
         for rows in [0, 8]:
             short = softmax([normal((rows, 256)), None, 16])
             self.assertEqual((short.verdict, short.errors[0].kind, short.timing), ("faulty", "out-of-bounds", None))

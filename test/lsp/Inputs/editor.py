@@ -24,7 +24,8 @@ def framed(message):
 
 class Editor:
     def __init__(self, *flags):
-        self.server = subprocess.Popen(["pipewright", "lsp", *flags], stdin=subprocess.PIPE, stdout=subprocess.PIPE)
+        pipes = dict.fromkeys(["stdin", "stdout", "stderr"], subprocess.PIPE)
+        self.server = subprocess.Popen(["pipewright", "lsp", *flags], **pipes)
         self.text = ""
         self.capabilities = self.request("initialize", {"capabilities": {}})["capabilities"]
         self.notify("initialized", {})
@@ -37,7 +38,7 @@ class Editor:
             if not any(failure):
                 self.request("shutdown", None)
                 self.notify("exit", None)
-                assert self.server.wait() == 0
+                assert (outcome := (self.server.stderr.read(), self.server.wait())) == (b"", 0), outcome
 
     def send(self, *messages):
         self.server.stdin.write(b"".join(map(framed, messages)))
