@@ -3,5 +3,6 @@
 
 #include "ascendc/checks.h"
 #include "ascendc/copy.h"
+#include "ascendc/cube.h"
 #include "ascendc/pipe.h"
 #include "ascendc/sync.h"

@@ -19,6 +19,7 @@ struct Parameter {
   // The hardware has ten bits of fraction.
   float scale() const { return std::bit_cast<float>(static_cast<uint32_t>(bits & 0xffff'e000)); }
   int shift() const { return static_cast<int>((bits >> 32) & 0xf) + 1; }
+  bool shiftsFirst() const { return ((bits >> 36) & 1) != 0; }
   int64_t offset() const { return static_cast<int64_t>(bits << 18) >> 55; }
   bool isSigned() const { return ((bits >> 46) & 1) != 0; }
 };
@@ -30,8 +31,10 @@ int64_t toByte(float scaled, Parameter parameter) {
 }
 
 uint64_t quantize(Scalar sum, Parameter parameter, Element element) {
+  if (element == Element::I16 || (isInteger(sum.element) && parameter.shiftsFirst()))
+    sum = Scalar::ofInteger(std::clamp<int64_t>(sum.asInteger() >> parameter.shift(), INT16_MIN, INT16_MAX));
   if (element == Element::I16)
-    return std::clamp<int64_t>(sum.asInteger() >> parameter.shift(), INT16_MIN, INT16_MAX);
+    return sum.bits;
   float scaled = static_cast<float>(sum.asReal()) * parameter.scale();
   if (isInteger(element))
     return toByte(scaled, parameter);

@@ -30,12 +30,15 @@ struct Registers {
   void reset() {
     mask = {};
     atomicMode = AscendC::ReduceType::NONE;
+    imageBoundary = imagePadding = 0;
   }
 
   VectorMask mask;
   AscendC::ReduceType atomicMode = AscendC::ReduceType::NONE;
   Element atomicElement = Element::F32;
   std::optional<uint64_t> padBits;
+  // For the 3D `LoadData`: where its addresses wrap, if anywhere, and the bits of its margins.
+  uint32_t imageBoundary = 0, imagePadding = 0;
 };
 
 class Api {

@@ -20,6 +20,17 @@ const isa::Formula &formulaOf(ReduceType mode) {
 
 } // namespace
 
+void checkAccess(const Api &api, AccessKind kind, std::string_view name, const Local &tensor, StridedBytes bytes) {
+  if (tensor.position == TPosition::MAX)
+    api.fail(text("uses ", name, ", a tensor that was never given memory"), FindingKind::ApiMisuse);
+  checkNotFreed(api, name, tensor);
+  const bool writes = kind != AccessKind::Read;
+  if (bytes.end() > sizeOf(tensor))
+    api.report(FindingKind::OutOfBounds,
+               text(writes ? "writes" : "reads", " bytes [", bytes.offset, ", ", bytes.end(), ") of ", name,
+                    ", a tensor of ", std::max<int64_t>(sizeOf(tensor), 0), " bytes"));
+}
+
 Operation::Operation(const Api &api, Pipe pipe)
     : api(api), scope(api.core, pipe), pipe(pipe),
       sync(api.call.hasAutomaticSync && api.isOn(CoreKind::Vector) ? &api.automaticSync() : nullptr) {}
@@ -32,14 +43,8 @@ Operation::~Operation() {
 std::byte *Operation::access(AccessKind kind, std::string_view name, const Local &tensor, StridedBytes bytes) {
   if (device::isEmpty(bytes))
     return nullptr;
-  if (tensor.position == TPosition::MAX)
-    api.fail(text("uses ", name, ", a tensor that was never given memory"), FindingKind::ApiMisuse);
-  checkNotFreed(api, name, tensor);
   const bool writes = kind != AccessKind::Read;
-  if (bytes.end() > sizeOf(tensor))
-    api.report(FindingKind::OutOfBounds,
-               text(writes ? "writes" : "reads", " bytes [", bytes.offset, ", ", bytes.end(), ") of ", name,
-                    ", a tensor of ", std::max<int64_t>(sizeOf(tensor), 0), " bytes"));
+  checkAccess(api, kind, name, tensor, bytes);
   bytes.offset += tensor.address;
   if (sync)
     sync->prepare(api.core, pipe, {bytes.offset, bytes.end()}, writes);

@@ -17,6 +17,9 @@ struct GridBytes {
   int64_t pitch = 0;
 };
 
+// What `Operation` checks of each access, for an instruction that runs through `isa::Execution` instead.
+void checkAccess(const Api &api, AccessKind kind, std::string_view name, const Local &tensor, StridedBytes bytes);
+
 class Operation {
 public:
   Operation(const Api &api, Pipe pipe);

@@ -4,25 +4,11 @@
 // C0].
 
 #include "isa/Faults.h"
+#include "isa/Slide.h"
 #include "isa/instructions/LibraryOnly.h"
 
 namespace pw::isa {
 namespace {
-
-// How a filter slides along one side of an image.
-struct Slide {
-  int64_t length, marginBefore, marginAfter, taps, stride, dilation;
-
-  int64_t places() const {
-    const int64_t room = length + marginBefore + marginAfter - (dilation * (taps - 1)) - 1;
-    return taps <= 0 || stride <= 0 || room < 0 ? 0 : (room / stride) + 1;
-  }
-  // Empty in a margin.
-  std::optional<int64_t> pixel(int64_t place, int64_t tap) const {
-    const int64_t at = (place * stride) + (tap * dilation) - marginBefore;
-    return at >= 0 && at < length ? std::optional(at) : std::nullopt;
-  }
-};
 
 // A row for each place of the filter, from `firstRow` on, and a column for each [block, tap, tap, C0].
 void imageToColumns(Core &core, const Tile &dst, const Tile &src, Position first, int64_t channels, Scalar margin,
@@ -57,11 +43,8 @@ void imageToColumns(Core &core, const Tile &dst, const Tile &src, Position first
   for (int64_t r = 0; r < rows; ++r)
     for (int64_t step = 0; step < steps; ++step) {
       const auto [block, tap] = std::div((first.col / c0) + step, taps);
-      const std::optional<int64_t> y = down.pixel((first.row + r) / across.places(), tap / across.taps);
-      const std::optional<int64_t> x = across.pixel((first.row + r) % across.places(), tap % across.taps);
-      if (y && x)
-        columns.paste({r, step * c0}, image, {0, (((block - firstBlock) * pixels) + (*y * across.length) + *x) * c0},
-                      {1, c0});
+      if (const std::optional<int64_t> pixel = pixelUnder(down, across, first.row + r, tap))
+        columns.paste({r, step * c0}, image, {0, (((block - firstBlock) * pixels) + *pixel) * c0}, {1, c0});
       else
         columns.paste({r, step * c0}, ofMargin);
     }

@@ -191,13 +191,16 @@ void multiply(Core &core, const Product &product) {
   // For the time that it takes, two 4-bit values count as one.
   run.scope.setMatmul({static_cast<int32_t>(m), static_cast<int32_t>(roundUp(k, pairOf(lhs).cols) / pairOf(lhs).cols),
                        static_cast<int32_t>(n), static_cast<int32_t>(bytesOf(lhs.element))});
+  const Extent size = roundUp(Extent{m, n}, {kProductSide, kProductSide});
+  const Grid left = readLhs(run, product, {size.rows, k});
+  multiplyValues(run, product, left, readValues(run, "rhs", inPairs(core, rhs), {k, size.cols}), {m, n});
+}
+
+void multiplyValues(Execution &run, const Product &product, const Grid &left, const Grid &right, Extent used) {
   if (product.phase != AccPhase::Unspecified)
     run.scope.useUnitFlag();
-  const Extent size = roundUp(Extent{m, n}, {kProductSide, kProductSide});
-  const auto inMode = [&](Grid values) { return product.tf32 ? inTf32(values, *product.tf32) : std::move(values); };
-  const Grid left = inMode(readLhs(run, product, {size.rows, k}));
-  const Grid right = inMode(readValues(run, "rhs", inPairs(core, rhs), {k, size.cols}));
-  if (writeSums(run, product, left, right, {m, n}))
+  const auto inMode = [&](const Grid &values) { return product.tf32 ? inTf32(values, *product.tf32) : values; };
+  if (writeSums(run, product, inMode(left), inMode(right), used))
     run.scope.markAsProductPadding();
 }
 

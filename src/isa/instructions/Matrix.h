@@ -7,6 +7,9 @@
 
 namespace pw::isa {
 
+class Execution;
+class Grid;
+
 // Numbered as in the IR.
 enum class AccPhase : uint8_t { Unspecified, Partial, Final };
 
@@ -31,6 +34,8 @@ struct Product {
 };
 
 void multiply(Core &core, const Product &product);
+// Its second half, for factors that have been read: whole fractals of rows and of columns, of which `used` count.
+void multiplyValues(Execution &run, const Product &product, const Grid &left, const Grid &right, Extent used);
 
 void tgetScaleAddr(Core &core, const Tile &src, Tile &dst);
 
