@@ -24,11 +24,15 @@ bool Mark::await(int32_t timeout) const {
   return true;
 }
 
-void Mark::synchronize(int32_t timeout, aclError ifLate) const {
+void Mark::awaitWithin(int32_t timeout, aclError ifLate) const {
   if (timeout < -1)
     refuse(ACL_ERROR_RT_PARAM_INVALID, {"the timeout is ", timeout, "; give milliseconds, or -1 for no limit"});
   if (!await(timeout))
     refuse(ifLate, {"the work has not ended after ", timeout, " ms"});
+}
+
+void Mark::synchronize(int32_t timeout, aclError ifLate) const {
+  awaitWithin(timeout, ifLate);
   if (const Refusal &fault = reached.get().fault; fault.code != ACL_SUCCESS)
     throw Refusal(fault);
 }

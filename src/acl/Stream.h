@@ -23,6 +23,8 @@ struct Mark {
   bool isReached() const;
   // For the host. In milliseconds, or -1 for no limit; says whether it was reached.
   bool await(int32_t timeout = -1) const;
+  // Likewise, but refuses if it was not.
+  void awaitWithin(int32_t timeout, aclError ifLate) const;
   // Awaits it, and refuses with the fault before it, if there is one.
   void synchronize(int32_t timeout = -1, aclError ifLate = ACL_ERROR_RT_WAIT_TIMEOUT) const;
 

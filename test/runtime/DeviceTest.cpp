@@ -75,6 +75,9 @@ TEST_P(Soc, HasItsCores) {
   inProcess(("PIPEWRIGHT_SOC=" + std::string(GetParam().first)).c_str(), 0, "", [] {
     const auto [name, cubeCores] = GetParam();
     EXPECT_STREQ(aclrtGetSocName(), name);
+    uint32_t count = 0;
+    EXPECT_EQ(rtGetAiCoreCount(&count), 0);
+    EXPECT_EQ(count, cubeCores);
     for (const auto &[attribute, expected] : {std::pair{101, cubeCores}, {102, cubeCores}, {201, 2 * cubeCores}}) {
       int64_t value = 0;
       EXPECT_EQ(aclrtGetDeviceInfo(0, static_cast<aclrtDevAttr>(attribute), &value), 0);

@@ -35,6 +35,17 @@ TEST_F(Runtime, CopiesTakeAnyHostMemory) {
   EXPECT_EQ(aclrtFreeHost(pinned), 0);
 }
 
+TEST_F(Runtime, RowsAreCopiedAtTheirPitches) {
+  void *rows = nullptr;
+  std::array<char, 32> back{};
+  ASSERT_EQ(aclrtMallocAlign32(&rows, 5, ACL_MEM_MALLOC_HUGE_FIRST), 0);
+  EXPECT_EQ(aclrtMemcpy2d(rows, 2, "ab.cd.", 3, 2, 2, ACL_MEMCPY_HOST_TO_DEVICE), 0);
+  EXPECT_EQ(aclrtMemcpy2d(rows, 2, "ab.cd.", 3, 3, 2, ACL_MEMCPY_HOST_TO_DEVICE), 107000);
+  EXPECT_EQ(aclrtMemcpy(back.data(), back.size(), rows, back.size(), ACL_MEMCPY_DEVICE_TO_HOST), 0);
+  EXPECT_STREQ(back.data(), "abcd");
+  EXPECT_EQ(aclrtFree(rows), 0);
+}
+
 TEST_F(Runtime, WrongFreesAreErrors) {
   inProcess("", 1, "bytes into device allocation.*must go to aclrtFree.*freed a second time.*not one that", [&] {
     float *rows = deviceRows(1);

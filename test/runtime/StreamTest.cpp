@@ -91,6 +91,22 @@ TEST_F(Streams, AFreeBeforeSynchronizingIsARace) {
   });
 }
 
+TEST_F(Streams, AHostFunctionRunsInItsTurn) {
+  inProcess("", 0, "", [&] {
+    std::atomic<bool> wasCalled = false;
+    hold(stream);
+    addOne(stream);
+    ASSERT_EQ(
+        aclrtLaunchHostFunc(stream, [](void *flag) { *static_cast<std::atomic<bool> *>(flag) = true; }, &wasCalled), 0);
+    EXPECT_EQ(aclrtSynchronizeDeviceWithTimeout(1), 507046);
+    EXPECT_FALSE(wasCalled);
+    isOpen = 1;
+    while (!wasCalled)
+      std::this_thread::yield();
+    EXPECT_EQ(firstOfRow(rows, 0), 1);
+  });
+}
+
 TEST_F(Streams, ElapsedTimeAddsUpModelledLaunches) {
   const auto timeOf = [&](int launches) {
     aclrtEvent end = nullptr;

@@ -37,6 +37,7 @@ aclError aclrtGetDevice(int32_t *deviceId);
 aclError aclrtResetDevice(int32_t deviceId);
 aclError aclrtResetDeviceForce(int32_t deviceId);
 aclError aclrtSynchronizeDevice(void);
+aclError aclrtSynchronizeDeviceWithTimeout(int32_t timeout);
 aclError aclrtGetHardwareSyncAddr(void **address);
 
 aclError aclrtCreateContext(aclrtContext *context, int32_t deviceId);
@@ -94,6 +95,8 @@ typedef enum aclrtCmoType {
 
 aclError aclrtMalloc(void **devPtr, size_t size, aclrtMemMallocPolicy policy);
 aclError aclrtMallocWithCfg(void **devPtr, size_t size, aclrtMemMallocPolicy policy, aclrtMallocConfig *config);
+aclError aclrtMallocCached(void **devPtr, size_t size, aclrtMemMallocPolicy policy);
+aclError aclrtMallocAlign32(void **devPtr, size_t size, aclrtMemMallocPolicy policy);
 aclError aclrtFree(void *devPtr);
 aclError aclrtMallocHost(void **hostPtr, size_t size);
 aclError aclrtFreeHost(void *hostPtr);
@@ -102,6 +105,9 @@ aclError aclrtGetMemInfo(aclrtMemAttr attr, size_t *free, size_t *total);
 // These act at once, and wait for no stream.
 aclError aclrtMemcpy(void *dst, size_t destMax, const void *src, size_t count, aclrtMemcpyKind kind);
 aclError aclrtMemset(void *dst, size_t maxCount, int32_t value, size_t count);
+// `height` rows of `width` bytes.
+aclError aclrtMemcpy2d(void *dst, size_t dstPitch, const void *src, size_t srcPitch, size_t width, size_t height,
+                       aclrtMemcpyKind kind);
 // With host memory that is not from `aclrtMallocHost`, these return only when the stream has done the work.
 aclError aclrtMemcpyAsync(void *dst, size_t destMax, const void *src, size_t count, aclrtMemcpyKind kind,
                           aclrtStream stream);
@@ -133,6 +139,9 @@ aclError aclrtSynchronizeStream(aclrtStream stream);
 aclError aclrtSynchronizeStreamWithTimeout(aclrtStream stream, int32_t timeout);
 aclError aclrtStreamQuery(aclrtStream stream, aclrtStreamStatus *status);
 aclError aclrtStreamGetId(aclrtStream stream, int32_t *streamId);
+// Calls the function on the stream's thread, in its turn. It must not wait for that stream.
+typedef void (*aclrtHostFunc)(void *args);
+aclError aclrtLaunchHostFunc(aclrtStream stream, aclrtHostFunc function, void *args);
 // Replaces the callback of that name; null removes it.
 aclError aclrtRegStreamStateCallback(const char *name, aclrtStreamStateCallback callback, void *args);
 

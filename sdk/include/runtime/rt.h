@@ -16,6 +16,7 @@ typedef void *rtFuncHandle;
 static const int32_t RT_ERROR_NONE = 0;
 
 rtError_t rtSetDevice(int32_t deviceId);
+rtError_t rtGetAiCoreCount(uint32_t *count);
 rtError_t rtStreamCreate(rtStream_t *stream, int32_t priority);
 rtError_t rtStreamDestroy(rtStream_t stream);
 rtError_t rtStreamSynchronize(rtStream_t stream);

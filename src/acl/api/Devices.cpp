@@ -52,10 +52,10 @@ void finalize() {
     refuse(ACL_ERROR_REPEAT_FINALIZE, {"ACL is finalized already"});
 }
 
-void synchronizeDevice() {
+void synchronizeDevice(int32_t timeout) {
   const std::vector<Mark> marks = markStreams(currentContext().device);
   for (const Mark &mark : marks)
-    mark.await();
+    mark.awaitWithin(timeout, ACL_ERROR_RT_STREAM_SYNC_TIMEOUT);
   for (const Mark &mark : marks)
     mark.synchronize();
 }
@@ -81,7 +81,8 @@ aclError aclrtGetDevice(int32_t *deviceId) {
 }
 aclError aclrtResetDevice(int32_t deviceId) { return PW_SERVE(closeDevice(deviceId, /*isForced=*/false)); }
 aclError aclrtResetDeviceForce(int32_t deviceId) { return PW_SERVE(closeDevice(deviceId, /*isForced=*/true)); }
-aclError aclrtSynchronizeDevice() { return PW_SERVE(synchronizeDevice()); }
+aclError aclrtSynchronizeDevice() { return PW_SERVE(synchronizeDevice(-1)); }
+aclError aclrtSynchronizeDeviceWithTimeout(int32_t timeout) { return PW_SERVE(synchronizeDevice(timeout)); }
 aclError aclrtGetHardwareSyncAddr(void **address) { return PW_SERVE(*required(address, "address") = syncArea()); }
 
 aclError aclrtCreateContext(aclrtContext *context, int32_t deviceId) {
@@ -97,6 +98,7 @@ aclError aclrtCtxGetCurrentDefaultStream(aclrtStream *stream) {
 }
 
 rtError_t rtSetDevice(int32_t deviceId) { return PW_SERVE(openDevice(deviceId)); }
+rtError_t rtGetAiCoreCount(uint32_t *count) { return PW_SERVE(*required(count, "count") = board().cores.cube); }
 rtError_t rtGetC2cCtrlAddr(uint64_t *address, uint32_t *length) {
   return PW_SERVE(*required(address, "address") = reinterpret_cast<uint64_t>(syncArea());
                   *required(length, "length") = kSyncAreaBytes);

@@ -1,6 +1,8 @@
 #include "acl/Allocations.h"
 #include "acl/Contexts.h"
 
+#include <llvm/Support/MathExtras.h>
+
 #include <cstring>
 
 using namespace pw;
@@ -102,6 +104,12 @@ aclError aclrtMalloc(void **devPtr, size_t size, aclrtMemMallocPolicy) {
 aclError aclrtMallocWithCfg(void **devPtr, size_t size, aclrtMemMallocPolicy, aclrtMallocConfig *) {
   return PW_SERVE(allocateInto(devPtr, Side::Device, size));
 }
+aclError aclrtMallocCached(void **devPtr, size_t size, aclrtMemMallocPolicy) {
+  return PW_SERVE(allocateInto(devPtr, Side::Device, size));
+}
+aclError aclrtMallocAlign32(void **devPtr, size_t size, aclrtMemMallocPolicy) {
+  return PW_SERVE(allocateInto(devPtr, Side::Device, llvm::alignTo(size, kBlockBytes)));
+}
 aclError aclrtFree(void *devPtr) { return PW_SERVE(release(Side::Device, devPtr)); }
 aclError aclrtMallocHost(void **hostPtr, size_t size) { return PW_SERVE(allocateInto(hostPtr, Side::Host, size)); }
 aclError aclrtFreeHost(void *hostPtr) { return PW_SERVE(release(Side::Host, hostPtr)); }
@@ -113,6 +121,17 @@ aclError aclrtGetMemInfo(aclrtMemAttr, size_t *free, size_t *total) {
 
 aclError aclrtMemcpy(void *dst, size_t destMax, const void *src, size_t count, aclrtMemcpyKind kind) {
   return PW_SERVE(copyOf(dst, destMax, src, count, kind).performNow());
+}
+aclError aclrtMemcpy2d(void *dst, size_t dstPitch, const void *src, size_t srcPitch, size_t width, size_t height,
+                       aclrtMemcpyKind kind) {
+  return PW_SERVE({
+    if (width > srcPitch)
+      refuse(ACL_ERROR_RT_PARAM_INVALID, {"width is ", width, ", but the rows of src are ", srcPitch, " bytes apart"});
+    for (size_t row = 0; row < height; ++row)
+      copyOf(static_cast<char *>(dst) + (row * dstPitch), dstPitch, static_cast<const char *>(src) + (row * srcPitch),
+             width, kind)
+          .performNow();
+  });
 }
 aclError aclrtMemset(void *dst, size_t maxCount, int32_t value, size_t count) {
   return PW_SERVE(fillOf(dst, maxCount, value, count).performNow());

@@ -25,6 +25,13 @@ aclError aclrtStreamQuery(aclrtStream stream, aclrtStreamStatus *status) {
 aclError aclrtStreamGetId(aclrtStream stream, int32_t *streamId) {
   return PW_SERVE(*required(streamId, "streamId") = streamOf(stream)->id());
 }
+aclError aclrtLaunchHostFunc(aclrtStream stream, aclrtHostFunc function, void *args) {
+  return PW_SERVE(required(function, "function"); ownStreamOf(stream)->enqueue([=](const Moment &moment, Progress &) {
+    // The function may tell the host that the work before it has ended.
+    markAwaited(moment.frontier);
+    function(args);
+  }));
+}
 aclError aclrtRegStreamStateCallback(const char *name, aclrtStreamStateCallback callback, void *args) {
   return PW_SERVE(watchStreams(required(name, "name"), callback, args));
 }
