@@ -40,12 +40,13 @@ def inputs_by_object() -> dict[str, list[Path]]:
     }
 
 
-def units() -> list[Unit]:
+def units_under(paths: list[Path]) -> list[Unit]:
     inputs = inputs_by_object()
     return [
         Unit(Path(entry["file"]), entry["command"], inputs[entry["command"].partition(" -o ")[2].split()[0]])
         for entry in json.loads((BUILD / "compile_commands.json").read_text())
-        if BUILD not in Path(entry["file"]).resolve().parents
+        if BUILD not in (source := Path(entry["file"]).resolve()).parents
+        and any(source.is_relative_to(path.resolve()) for path in paths)
     ]
 
 
@@ -72,7 +73,7 @@ def main() -> int:
     options.cache.mkdir(parents=True, exist_ok=True)
 
     version = subprocess.check_output([TIDY, "--version"])
-    chosen = [unit for unit in units() if any(unit.source.resolve().is_relative_to(p.resolve()) for p in options.paths)]
+    chosen = units_under(options.paths)
     if not chosen:
         parser.error("the build compiles no such file")
     stamps = [(unit, options.cache / key_of(unit, version)) for unit in chosen]
