@@ -1,8 +1,20 @@
 // Ascend C, for the virtual NPU. docs/ascendc.md lists what is covered.
 #pragma once
 
+#include "ascendc/cast.h"
 #include "ascendc/checks.h"
+#include "ascendc/compare.h"
 #include "ascendc/copy.h"
 #include "ascendc/cube.h"
+#include "ascendc/debug.h"
+#include "ascendc/elementwise.h"
+#include "ascendc/fill.h"
+#include "ascendc/missing.h"
+#include "ascendc/operators.h"
 #include "ascendc/pipe.h"
+#include "ascendc/rearrange.h"
+#include "ascendc/reduce.h"
+#include "ascendc/scalar.h"
+#include "ascendc/sort.h"
 #include "ascendc/sync.h"
+#include "ascendc/tensor_list.h"

@@ -1,1 +1,1 @@
-pw_component(ascendc SDK USES pw_bridge)
+pw_component(ascendc SDK USES pw_acl pw_bridge)

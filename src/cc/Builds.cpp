@@ -12,8 +12,9 @@ bool belongsTo(Side side, Tokens tokens, size_t at) {
   if (at >= 2 && tokens[at - 2] == "TileType" && tokens[at - 1] == "::")
     return word != "Ctrl" && (word == "Vec") == (side == Side::Vector);
   if (side == Side::Vector)
-    return word == "PIPE_V" || word == "__ubuf__";
-  return llvm::is_contained<StringRef>({"PIPE_M", "PIPE_MTE1", "PIPE_FIX", "TileLeft", "TileRight", "TileAcc"}, word);
+    return llvm::is_contained<StringRef>({"PIPE_V", "__ubuf__", "VECIN", "VECOUT", "VECCALC"}, word);
+  return llvm::is_contained<StringRef>(
+      {"PIPE_M", "PIPE_MTE1", "PIPE_FIX", "TileLeft", "TileRight", "TileAcc", "LoadData", "Mmad", "Fixpipe"}, word);
 }
 
 // Whether the kernel has code for this side alone, or uses what only this side has.

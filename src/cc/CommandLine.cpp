@@ -123,6 +123,8 @@ llvm::Error readFlag(const Flag &flag, CommandLine &line) {
     line.standard = name;
   else if ((name == "-I" || name == "-isystem") && holdsVendorHeaders(flag.value))
     llvm::append_values(line.preprocessor, "-idirafter", flag.value.str());
+  else if (name == "--cce-auto-sync=off")
+    line.preprocessor.emplace_back("-DPIPEWRIGHT_NO_AUTO_SYNC");
   else if (!isForVendorCompiler(flag))
     llvm::append_range(stepOf(flag, line), flag.words);
   line.namesDependencyTarget |= name == "-MT" || name == "-MQ";

@@ -1,6 +1,7 @@
 #include "cc/KernelDefinition.h"
 
 #include <llvm/ADT/STLExtras.h>
+#include <llvm/ADT/StringSwitch.h>
 
 namespace pw::cc {
 namespace {
@@ -87,6 +88,22 @@ llvm::Expected<std::optional<Cores>> coresDeclaredIn(Tokens head) {
   return std::nullopt;
 }
 
+// Ascend C's `KERNEL_TASK_TYPE_DEFAULT` leaves its argument in the body.
+void readTaskType(KernelDefinition &kernel) {
+  for (const Token &token : kernel.declaration->body) {
+    StringRef type = token.text;
+    if (kernel.declaredCores || !type.consume_front("KERNEL_TYPE_"))
+      continue;
+    kernel.declaredCores = llvm::StringSwitch<std::optional<Cores>>(type)
+                               .Cases({"AIV_ONLY", "MIX_AIV_1_0"}, kVectorOnly)
+                               .Cases({"AIC_ONLY", "MIX_AIC_1_0"}, kCubeOnly)
+                               .Case("MIX_AIC_1_1", Cores{1, 1})
+                               .Case("MIX_AIC_1_2", kMixed)
+                               .Default(std::nullopt);
+    kernel.isDeclaredMixed = kernel.declaredCores && type.starts_with("MIX_");
+  }
+}
+
 llvm::Expected<KernelDefinition> kernelOf(const Declaration &declaration, Tokens head) {
   const size_t name = declaration.name.value_or(head.size());
   const size_t open = name + 1 < head.size() && head[name + 1] == "<" ? skipAngles(head, name + 1) : name + 1;
@@ -105,6 +122,7 @@ llvm::Expected<KernelDefinition> kernelOf(const Declaration &declaration, Tokens
     kernel.templateParameters = parametersOf(rest.slice(1, skipAngles(rest, 1) - 1));
   if (llvm::Error error = coresDeclaredIn(head).moveInto(kernel.declaredCores))
     return error;
+  readTaskType(kernel);
   return kernel;
 }
 

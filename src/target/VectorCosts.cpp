@@ -33,6 +33,7 @@ constexpr Pass kBitwise{{2, 20}, kA5Binary};
 constexpr Pass kAddScalar{{1, 31}, kA5Unary};
 constexpr Pass kMultiplyScalar{{1, 26}, kA5Unary};
 constexpr Pass kClamp{{1, 23}, kA5Unary};
+constexpr Pass kMinScalar{{1, 30}, kA5Unary};
 constexpr Pass kAbs{{1, 29}, kA5Unary};
 constexpr Pass kCopy{{1, 24}, kA5Unary};
 constexpr Pass kExp{{2, 31}, {1.97, 63}};
@@ -43,6 +44,8 @@ constexpr Pass kCompare{{2, 36}, kA5Binary};
 constexpr Pass kSelect{{2, 27}, {1.93, 59}};
 constexpr Pass kConvert{{2, 32}, {1.32, 52}};
 constexpr Pass kReduceRows{{2, 46}, kA5Binary};
+constexpr Pass kReduceRepeats{{7, 46}, kA5Binary};
+constexpr Pass kReduceBlocks{{1, 38}, kA5Binary};
 constexpr Pass kGather{{14, 34}, {14, 55}};
 // The published 78 cycles merge four lists of 256 bytes.
 constexpr Pass kSort{{19.5, 20}, {19.5, 55}};
@@ -79,7 +82,7 @@ constexpr Row kRows[] = {
     {"adds", kAddScalar},
     {"subs", kAddScalar},
     {"tci", kAddScalar},
-    {"mins", {{1, 30}, kA5Unary}},
+    {"mins", kMinScalar},
     {"maxs", kClamp},
     {"muls", kMultiplyScalar},
     {"tneg", kMultiplyScalar},
@@ -134,6 +137,49 @@ constexpr Row kRows[] = {
     {"tfillpad", kCopy},
     {"ttri", kCopy + kCopy},
     {"ttrans", kAdd + kCopy},
+    // Ascend C's names.
+    {"BlockReduceSum", kReduceBlocks},
+    {"BlockReduceMax", kReduceBlocks},
+    {"BlockReduceMin", kReduceBlocks},
+    {"PairReduceSum", kReduceBlocks},
+    {"ReduceDataBlock", kReduceBlocks},
+    {"ReducePairElem", kReduceBlocks},
+    {"ReduceSum", kReduceRepeats},
+    {"ReduceMax", kReduceRepeats},
+    {"ReduceMin", kReduceRepeats},
+    {"ReduceRepeat", kReduceRepeats},
+    {"Sort", kSort},
+    {"Sort32", kSort},
+    {"Gather", kGather},
+    {"Adds", kAddScalar},
+    {"Index", kAddScalar},
+    {"Muls", kMultiplyScalar},
+    {"LeakyRelu", kMultiplyScalar},
+    {"Maxs", kClamp},
+    {"Mins", kMinScalar},
+    {"AddRelu", kAdd},
+    {"SubRelu", kAdd},
+    {"Relu", kClamp},
+    {"Abs", kAbs},
+    {"Mul", kMultiply},
+    {"Axpy", kMultiply},
+    {"Div", kDivide},
+    {"Exp", kExp},
+    {"Ln", kLog},
+    {"Sqrt", kSqrt},
+    {"Rsqrt", kRsqrt},
+    {"Reciprocal", kRsqrt},
+    {"And", kBitwise},
+    {"Or", kBitwise},
+    {"Not", kBitwise},
+    {"Compare", kCompare},
+    {"Compares", kCompare},
+    {"CompareScalar", kCompare},
+    {"Select", kSelect},
+    {"Cast", kConvert},
+    {"Duplicate", kCopy},
+    {"Brcb", kCopy},
+    {"Copy", kCopy},
     {"", kAdd},
 };
 

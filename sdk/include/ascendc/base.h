@@ -38,6 +38,17 @@
 #define ASCEND_IS_NOT_AIV (ASCEND_IS_AIC)
 #define g_coreType (ASCEND_IS_AIC ? ::AscendC::AIC : ::AscendC::AIV)
 
+enum KernelMetaType : uint8_t {
+  KERNEL_TYPE_AIV_ONLY,
+  KERNEL_TYPE_AIC_ONLY,
+  KERNEL_TYPE_MIX_AIV_1_0,
+  KERNEL_TYPE_MIX_AIC_1_0,
+  KERNEL_TYPE_MIX_AIC_1_1,
+  KERNEL_TYPE_MIX_AIC_1_2,
+};
+// `pipewright cc` looks for the name in the kernel's body.
+#define KERNEL_TASK_TYPE_DEFAULT(type) static_cast<void>(type)
+
 namespace AscendC {
 
 inline constexpr int32_t MIX = 0, AIC = 1, AIV = 2;

@@ -1,4 +1,4 @@
-// The mask and the strides of vector instructions.
+// The mask, the strides and the saturation of vector instructions.
 #pragma once
 
 #include "ascendc/library/vector.h"
@@ -75,4 +75,33 @@ void SetVectorMask(int32_t lanes, PW_HERE) {
   pw::ascendc::setMaskLength(PW_CALL("SetVectorMask"), pw::ascendc::typeOf<T>(), Mode, lanes);
 }
 
+template <SaturationMode Mode>
+void SetSaturationFlag(bool isOn, PW_HERE) {
+  pw::ascendc::saturates(PW_CALL("SetSaturationFlag"), Mode) = isOn;
+}
+template <SaturationMode Mode>
+bool GetSaturationFlag(PW_HERE) {
+  return pw::ascendc::saturates(PW_CALL("GetSaturationFlag"), Mode);
+}
+
+// A2 and A3 offer one bit of the control register, which is 0 while floats saturate.
+template <int8_t First, int8_t Last>
+void SetCtrlSpr(int64_t value, PW_HERE) {
+  static_assert(First == 48 && Last == 48, "SetCtrlSpr takes only bit 48");
+  SetSaturationFlag<SaturationMode::FLOAT>(value == 0, place);
+}
+template <int8_t First, int8_t Last>
+int64_t GetCtrlSpr(PW_HERE) {
+  static_assert(First == 48 && Last == 48, "GetCtrlSpr takes only bit 48");
+  return GetSaturationFlag<SaturationMode::FLOAT>(place) ? 0 : 1;
+}
+template <int8_t First, int8_t Last>
+void ResetCtrlSpr(PW_HERE) {
+  SetCtrlSpr<First, Last>(1, place);
+}
+
 } // namespace AscendC
+
+// The operands of a call whose parameters have the vendor's names.
+#define PW_STRIDED(name) (::pw::ascendc::Strided{name.operand(), params.name##BlkStride, params.name##RepStride})
+#define PW_CONTIGUOUS(name) (::pw::ascendc::Strided{name.operand()})

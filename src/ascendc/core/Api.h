@@ -31,6 +31,8 @@ struct Registers {
     mask = {};
     atomicMode = AscendC::ReduceType::NONE;
     imageBoundary = imagePadding = 0;
+    saturatesFloats = false;
+    saturatesIntegers = true;
   }
 
   VectorMask mask;
@@ -39,6 +41,9 @@ struct Registers {
   std::optional<uint64_t> padBits;
   // For the 3D `LoadData`: where its addresses wrap, if anywhere, and the bits of its margins.
   uint32_t imageBoundary = 0, imagePadding = 0;
+  // Results of half and bfloat16_t, and conversions to integers.
+  bool saturatesFloats = false;
+  bool saturatesIntegers = true;
 };
 
 class Api {

@@ -1,26 +1,13 @@
 #include "isa/instructions/Elementwise.h"
 
+#include "isa/ElementFormulas.h"
 #include "isa/Faults.h"
 #include "isa/instructions/ElementwiseRun.h"
-
-#include <cmath>
 
 namespace pw::isa {
 namespace {
 
 using namespace formulas;
-using std::floating_point;
-using std::integral;
-
-// A count past the width, or below zero, shifts every bit out.
-constexpr Formula kShiftLeft = [](integral auto a, auto count) { return uint64_t(count) < 64 ? a << count : 0; };
-constexpr Formula kShiftRight = [](integral auto a, auto count) {
-  return uint64_t(count) < 64 ? a >> count : a >> 63 >> 1;
-};
-constexpr Formula kAnd = [](integral auto a, auto b) { return a & b; };
-constexpr Formula kOr = [](integral auto a, auto b) { return a | b; };
-constexpr Formula kExclusiveOr = [](integral auto a, auto b) { return a ^ b; };
-constexpr Formula kLeakyRelu = [](floating_point auto a, auto slope) { return a > 0 ? a : a * slope; };
 
 void unary(Core &core, const Tile &dst, const Tile &src, const Formula &formula) {
   Elementwise run(core, dst);
@@ -67,25 +54,15 @@ void divideEitherWay(Core &core, const Tile &dst, Argument dividend, Argument di
 
 } // namespace
 
-void tabs(Core &core, const Tile &dst, const Tile &src) {
-  unary(core, dst, src, [](auto a) { return a > 0 ? a : 0 - a; });
-}
+void tabs(Core &core, const Tile &dst, const Tile &src) { unary(core, dst, src, kAbs); }
 void tneg(Core &core, const Tile &dst, const Tile &src) {
   unary(core, dst, src, [](auto a) { return -a; });
 }
-void tnot(Core &core, const Tile &dst, const Tile &src) {
-  unary(core, dst, src, [](integral auto a) { return ~a; });
-}
-void trelu(Core &core, const Tile &dst, const Tile &src) {
-  unary(core, dst, src, [](auto a) { return a <= 0 ? 0 : a; });
-}
+void tnot(Core &core, const Tile &dst, const Tile &src) { unary(core, dst, src, kNot); }
+void trelu(Core &core, const Tile &dst, const Tile &src) { unary(core, dst, src, kRelu); }
 void texp(Core &core, const Tile &dst, const Tile &src) { unary(core, dst, src, kExp); }
-void tlog(Core &core, const Tile &dst, const Tile &src) {
-  unary(core, dst, src, [](floating_point auto a) { return std::log(a); });
-}
-void tsqrt(Core &core, const Tile &dst, const Tile &src) {
-  unary(core, dst, src, [](floating_point auto a) { return std::sqrt(a); });
-}
+void tlog(Core &core, const Tile &dst, const Tile &src) { unary(core, dst, src, kLog); }
+void tsqrt(Core &core, const Tile &dst, const Tile &src) { unary(core, dst, src, kSqrt); }
 void trecip(Core &core, const Tile &dst, const Tile &src) {
   Elementwise run(core, dst);
   prepareToDivide(run, dst.element);
@@ -93,7 +70,7 @@ void trecip(Core &core, const Tile &dst, const Tile &src) {
 }
 void trsqrt(Core &core, const Tile &dst, const Tile &src, const Tile *tmp) {
   Elementwise run(core, dst);
-  run.compute([](floating_point auto a) { return 1 / std::sqrt(a); }, run("src", src));
+  run.compute(kInverseSqrt, run("src", src));
   run.useScratch(tmp);
 }
 
@@ -161,8 +138,7 @@ void txors(Core &core, const Tile &dst, const Tile &src, Scalar scalar, const Ti
 void taxpy(Core &core, const Tile &dst, const Tile &src, Scalar scalar) {
   Elementwise run(core, dst);
   const Grid before = run("dst", dst);
-  run.compute([](floating_point auto y, auto x, auto a) { return y + (x * a); }, before, run("src", src),
-              run(scalar, src.element));
+  run.compute(kAddProduct, before, run("src", src), run(scalar, src.element));
 }
 void tdivs(Core &core, const Tile &dst, const Tile &src, Scalar scalar) {
   Elementwise run(core, dst);

@@ -6,64 +6,12 @@
 
 #include <algorithm>
 #include <bit>
-#include <cmath>
 
 namespace pw::isa {
 namespace {
 
-constexpr Element kPair = Element::U64;
-constexpr int kIndexShift = 32;
-constexpr int64_t kSortBlock = 32;
 constexpr int64_t kMergedRuns = 4;
 constexpr int64_t kRunUnit = 64;
-
-struct Entry {
-  float value;
-  uint64_t pair;
-};
-
-Entry entryOf(uint64_t pair, Element element) {
-  Entry entry{.pair = pair};
-  widen(reinterpret_cast<const std::byte *>(&pair), element, 1, &entry.value);
-  return entry;
-}
-
-// NaN counts as the greatest value, which keeps this an order.
-bool isGreater(const Entry &a, const Entry &b) { return !std::isnan(b.value) && !(a.value <= b.value); }
-
-bool sortsBefore(const Entry &a, const Entry &b) {
-  return isGreater(a, b) || (!isGreater(b, a) && a.pair >> kIndexShift < b.pair >> kIndexShift);
-}
-
-// Fills `merged` from `first` on, until it is full or the lists are empty; with `stopsEarly`, until one is.
-// Returns where it ended. If any entry is undefined, the order of all is, and it merges nothing.
-int64_t merge(std::span<const Grid> lists, Element element, Grid &merged, int64_t first, bool stopsEarly,
-              MergeCounts &taken) {
-  taken = {};
-  if (std::ranges::any_of(lists, [](const Grid &list) { return list.isUndefined({}, list.size()); }))
-    return first;
-  for (int64_t place = first; place < merged.cols(); ++place) {
-    std::optional<Entry> best;
-    size_t bestList = 0;
-    for (size_t list = 0; list < lists.size(); ++list) {
-      if (taken[list] == lists[list].cols()) {
-        if (stopsEarly)
-          return place;
-        continue;
-      }
-      const Entry head = entryOf(lists[list].get(0, taken[list]).bits, element);
-      if (!best || isGreater(head, *best)) {
-        best = head;
-        bestList = list;
-      }
-    }
-    if (!best)
-      return place;
-    merged.set(0, place, best->pair);
-    ++taken[bestList];
-  }
-  return merged.cols();
-}
 
 // The result has the counts, 16 bits for each list.
 Scalar mergeInAnyForm(Core &core, const Tile &dst, const Argument &, const Tile *tmp, const Tile &src,

@@ -1,9 +1,7 @@
-// Sorting, greatest first. Sorted elements are pairs of 8 bytes: the value, padded with zeros to 4, then its index.
+// Sorting, greatest first.
 #pragma once
 
-#include "isa/Descriptors.h"
-
-#include <span>
+#include "isa/SortedPairs.h"
 
 namespace pw::isa {
 
@@ -11,8 +9,6 @@ namespace pw::isa {
 void tsort32(Core &core, const Tile &dst, const Tile &src, const Tile &idx, const Tile *tmp);
 // `blockLength` counts elements of src, not pairs. Of equal values, the one from the earlier run comes first.
 void tmrgsort(Core &core, const Tile &dst, const Tile &src, int64_t blockLength);
-// How many pairs each list gave.
-using MergeCounts = std::array<uint16_t, 4>;
 // With `exhausted` it stops when a list runs out. What is left of dst is undefined.
 MergeCounts tmrgsort(Core &core, const Tile &dst, std::span<const Tile *const> lists, const Tile *tmp, bool exhausted);
 // Each bin counts the lower ones too. Without `isMsb` the byte is 0.

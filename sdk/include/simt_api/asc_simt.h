@@ -1,0 +1,1 @@
+#error "Pipewright does not have the SIMT API (simt_api/asc_simt.h)"
