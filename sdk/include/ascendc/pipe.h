@@ -10,8 +10,6 @@ class TPipe;
 
 namespace pw::ascendc {
 
-class BufferSource;
-
 // Around a queue that names only where its buffers lie.
 constexpr Path pathAround(TPosition position) {
   switch (position) {
@@ -34,10 +32,34 @@ constexpr Path pathAround(TPosition position) {
   }
 }
 
+// What a pool of the kernel's own passes to a queue.
+struct PoolHandle {
+  Handle pool;
+};
+
+// What TQueBind and TBuf share.
+template <TPosition From, TPosition To, int32_t Depth>
+class BufferOwner {
+public:
+  // For a pool of the kernel's own, which says how many buffers there are and then where each lies.
+  void InitStartBufHandle(PoolHandle handle, uint8_t count, uint32_t, PW_HERE) {
+    queue = openQueue(PW_CALL("InitStartBufHandle"), handle.pool, {From, To}, Depth, count, 0);
+  }
+  void InitBufHandle(const void *, uint32_t index, PoolHandle, uint32_t address, uint32_t bytes, PW_HERE) {
+    placeBuffer(PW_CALL("InitBufHandle"), queue, index, address, AscendC::AlignUp(bytes, AscendC::ONE_BLK_SIZE));
+  }
+
+protected:
+  friend class BufferSource;
+
+  Handle queue = 0;
+};
+
 } // namespace pw::ascendc
 
 namespace AscendC {
 
+using TBufHandle = pw::ascendc::PoolHandle;
 using TEventID = int8_t;
 inline constexpr TEventID INVALID_TEVENTID = -1;
 
@@ -56,11 +78,11 @@ constexpr TQueConfig GetTQueConfig(bool nd2nz, bool nz2nd, bool scmBlockGroup, u
 }
 
 template <TPosition From, TPosition To, int32_t Depth, auto Config = 0>
-class TQueBind {
+class TQueBind : public pw::ascendc::BufferOwner<From, To, Depth> {
 public:
   template <typename T>
   LocalTensor<T> AllocTensor(PW_HERE) {
-    return LocalTensor<T>(pw::ascendc::allocateTensor(PW_CALL("AllocTensor"), queue));
+    return LocalTensor<T>(pw::ascendc::allocateTensor(PW_CALL("AllocTensor"), this->queue));
   }
   template <typename T>
   void AllocTensor(LocalTensor<T> &tensor, PW_HERE) {
@@ -69,7 +91,7 @@ public:
 
   template <TPosition Source, TPosition Target, typename T>
   bool EnQue(const LocalTensor<T> &tensor, PW_HERE) {
-    pw::ascendc::enqueue(PW_CALL("EnQue"), queue, tensor.operand(), {Source, Target});
+    pw::ascendc::enqueue(PW_CALL("EnQue"), this->queue, tensor.operand(), {Source, Target});
     return true;
   }
   template <typename T>
@@ -79,7 +101,7 @@ public:
 
   template <TPosition Source, TPosition Target, typename T>
   LocalTensor<T> DeQue(PW_HERE) {
-    return LocalTensor<T>(pw::ascendc::dequeue(PW_CALL("DeQue"), queue, {Source, Target}, nullptr));
+    return LocalTensor<T>(pw::ascendc::dequeue(PW_CALL("DeQue"), this->queue, {Source, Target}, nullptr));
   }
   template <typename T>
   LocalTensor<T> DeQue(PW_HERE) {
@@ -87,32 +109,27 @@ public:
   }
   template <typename T>
   void DeQue(LocalTensor<T> &tensor, PW_HERE) {
-    pw::ascendc::dequeue(PW_CALL("DeQue"), queue, {From, To}, &tensor.operand());
+    pw::ascendc::dequeue(PW_CALL("DeQue"), this->queue, {From, To}, &tensor.operand());
   }
 
   template <typename T>
   void FreeTensor(const LocalTensor<T> &tensor, PW_HERE) {
-    pw::ascendc::freeTensor(PW_CALL("FreeTensor"), queue, tensor.operand());
+    pw::ascendc::freeTensor(PW_CALL("FreeTensor"), this->queue, tensor.operand());
   }
-  void FreeAllEvent(PW_HERE) { pw::ascendc::awaitFreedBuffers(PW_CALL("FreeAllEvent"), queue); }
+  void FreeAllEvent(PW_HERE) { pw::ascendc::awaitFreedBuffers(PW_CALL("FreeAllEvent"), this->queue); }
 
   int32_t GetTensorCountInQue(PW_HERE) const {
-    return pw::ascendc::countBuffers(PW_CALL("GetTensorCountInQue"), queue, TBufState::ENQUE);
+    return pw::ascendc::countBuffers(PW_CALL("GetTensorCountInQue"), this->queue, TBufState::ENQUE);
   }
   bool HasTensorInQue(PW_HERE) const { return GetTensorCountInQue(place) > 0; }
   bool VacantInQue(PW_HERE) const { return GetTensorCountInQue(place) < Depth; }
   bool HasIdleBuffer(PW_HERE) const {
-    return pw::ascendc::countBuffers(PW_CALL("HasIdleBuffer"), queue, TBufState::FREE) > 0;
+    return pw::ascendc::countBuffers(PW_CALL("HasIdleBuffer"), this->queue, TBufState::FREE) > 0;
   }
   template <typename T>
   TBufState GetState(const LocalTensor<T> &tensor, PW_HERE) const {
     return pw::ascendc::stateOf(PW_CALL("GetState"), tensor.operand());
   }
-
-private:
-  friend class pw::ascendc::BufferSource;
-
-  pw::ascendc::Handle queue = 0;
 };
 
 template <TPosition Position, int32_t Depth, auto Config = 0>
@@ -124,20 +141,20 @@ using TSCM = TQueBind<From, TPosition::TSCM, Depth, Config>;
 
 // One buffer with no sync. It takes a queue's calls, so that a template can have either.
 template <TPosition Position = TPosition::LCM>
-class TBuf {
+class TBuf : public pw::ascendc::BufferOwner<Position, Position, 0> {
 public:
   template <typename T>
   LocalTensor<T> Get(PW_HERE) const {
-    return LocalTensor<T>(pw::ascendc::partOfBuffer(PW_CALL("Get"), queue, 0, -1));
+    return LocalTensor<T>(pw::ascendc::partOfBuffer(PW_CALL("Get"), this->queue, 0, -1));
   }
   template <typename T>
   LocalTensor<T> Get(uint32_t count, PW_HERE) const {
-    return LocalTensor<T>(pw::ascendc::partOfBuffer(PW_CALL("Get"), queue, 0, pw::ascendc::bytesOf<T>(count)));
+    return LocalTensor<T>(pw::ascendc::partOfBuffer(PW_CALL("Get"), this->queue, 0, pw::ascendc::bytesOf<T>(count)));
   }
   template <typename T>
   LocalTensor<T> GetWithOffset(uint32_t count, uint32_t byteOffset, PW_HERE) const {
     return LocalTensor<T>(
-        pw::ascendc::partOfBuffer(PW_CALL("GetWithOffset"), queue, byteOffset, pw::ascendc::bytesOf<T>(count)));
+        pw::ascendc::partOfBuffer(PW_CALL("GetWithOffset"), this->queue, byteOffset, pw::ascendc::bytesOf<T>(count)));
   }
 
   template <typename T>
@@ -152,15 +169,7 @@ public:
   void EnQue(const LocalTensor<T> &) const {}
   template <typename T>
   void FreeTensor(const LocalTensor<T> &) const {}
-
-private:
-  friend class pw::ascendc::BufferSource;
-
-  pw::ascendc::Handle queue = 0;
 };
-
-template <TPosition Position, uint32_t MostBuffers = 4>
-class TBufPool;
 
 } // namespace AscendC
 
@@ -169,15 +178,14 @@ namespace pw::ascendc {
 // What TPipe and TBufPool share.
 class BufferSource {
 public:
-  template <TPosition From, TPosition To, int32_t Depth, auto Config>
-  bool InitBuffer(AscendC::TQueBind<From, To, Depth, Config> &que, uint8_t count, uint32_t bytes, PW_HERE) {
+  template <TPosition From, TPosition To, int32_t Depth>
+  bool InitBuffer(BufferOwner<From, To, Depth> &que, uint8_t count, uint32_t bytes, PW_HERE) {
     que.queue = openQueue(PW_CALL("InitBuffer"), pool, {From, To}, Depth, count, bytes);
     return true;
   }
   template <TPosition Position>
   bool InitBuffer(AscendC::TBuf<Position> &buffer, uint32_t bytes, PW_HERE) {
-    buffer.queue = openQueue(PW_CALL("InitBuffer"), pool, {Position, Position}, 0, 1, bytes);
-    return true;
+    return InitBuffer(buffer, 1, bytes, place);
   }
   // Each buffer is given by its address and its bytes. A pack leaves no room for the caller's line.
   template <TPosition From, TPosition To, int32_t Depth, auto Config, typename... Address, typename... Bytes>
@@ -189,21 +197,27 @@ public:
     return true;
   }
 
-  template <TPosition Position, uint32_t MostBuffers>
-  bool InitBufPool(AscendC::TBufPool<Position, MostBuffers> &part, uint32_t bytes, const BufferSource &shared,
-                   PW_HERE) {
-    part.pool = openPool(PW_CALL("InitBufPool"), pool, Position, bytes, MostBuffers, shared.pool);
+  template <typename Part, typename Other>
+  bool InitBufPool(Part &part, uint32_t bytes, Other &shared, PW_HERE) {
+    open(PW_CALL("InitBufPool"), part, bytes, shared.source().pool);
     return true;
   }
-  template <TPosition Position, uint32_t MostBuffers>
-  bool InitBufPool(AscendC::TBufPool<Position, MostBuffers> &part, uint32_t bytes, PW_HERE) {
-    return InitBufPool(part, bytes, BufferSource(), place);
+  template <typename Part>
+  bool InitBufPool(Part &part, uint32_t bytes, PW_HERE) {
+    open(PW_CALL("InitBufPool"), part, bytes, 0);
+    return true;
   }
 
   void Reset(PW_HERE) { resetPool(PW_CALL("Reset"), pool); }
+  BufferSource &source() { return *this; }
 
-protected:
   Handle pool = 0;
+
+private:
+  template <typename Part>
+  void open(const Call &call, Part &part, uint32_t bytes, Handle shared) {
+    part.source().pool = openPool(call, pool, Part::poolPos, bytes, Part::bufIDSize, shared);
+  }
 };
 
 } // namespace pw::ascendc
@@ -211,10 +225,11 @@ protected:
 namespace AscendC {
 
 // The destructors wait for flags, and a fault there ends the launch by an exception.
-template <TPosition Position, uint32_t MostBuffers>
+template <TPosition Position, uint32_t MostBuffers = 4>
 class TBufPool : public pw::ascendc::BufferSource {
 public:
   static constexpr TPosition poolPos = Position;
+  static constexpr uint32_t bufIDSize = MostBuffers;
 
   TBufPool(PW_HERE) : place(place) {}
   ~TBufPool() noexcept(false) { pw::ascendc::closePool(PW_CALL("~TBufPool"), pool, false); }
@@ -267,5 +282,26 @@ bool PopStackBuffer(LocalTensor<T> &rest, PW_HERE) {
 }
 
 } // namespace AscendC
+
+// Makes the class around it a pool that places buffers itself.
+#define EXTERN_IMPL_BUFPOOL(Pool, position, mostBuffers)                                                               \
+public:                                                                                                                \
+  static constexpr ::AscendC::TPosition poolPos = position;                                                            \
+  static constexpr uint32_t bufIDSize = mostBuffers;                                                                   \
+  ::pw::ascendc::BufferSource &source() { return tBufPoolImpl; }                                                       \
+  void Init() { tBufPoolUsed = tBufPoolCount = 0; }                                                                    \
+  void Reset(PW_HERE) { tBufPoolImpl.Reset(place), Init(); }                                                           \
+  ::AscendC::TBufHandle GetBufHandle(uint8_t) const { return {tBufPoolImpl.pool}; }                                    \
+  uint32_t GetCurAddr(PW_HERE) const {                                                                                 \
+    return ::pw::ascendc::startOfPool(PW_CALL("GetCurAddr"), tBufPoolImpl.pool, poolPos) + tBufPoolUsed;               \
+  }                                                                                                                    \
+  void SetCurAddr(uint32_t address, PW_HERE) { tBufPoolUsed += address - GetCurAddr(place); }                          \
+  uint8_t GetCurBufSize() const { return tBufPoolCount; }                                                              \
+  void SetCurBufSize(uint8_t count) { tBufPoolCount = count; }                                                         \
+                                                                                                                       \
+private:                                                                                                               \
+  ::AscendC::TBufPool<position, mostBuffers> tBufPoolImpl;                                                             \
+  uint32_t tBufPoolUsed = 0;                                                                                           \
+  uint8_t tBufPoolCount = 0
 
 inline AscendC::TPipe *GetTPipePtr() { return static_cast<AscendC::TPipe *>(pw::ascendc::currentPipe()); }

@@ -84,6 +84,11 @@ Handle openPool(const Call &call, Handle parent, TPosition position, uint32_t by
   return api.state<Queues>().pools.add(pool);
 }
 
+uint32_t startOfPool(const Call &call, Handle pool, TPosition position) {
+  const Api api(call);
+  return poolOf(api, pool).rooms[static_cast<size_t>(localHardwareOf(api, position))].start;
+}
+
 void resetPool(const Call &call, Handle pool) {
   const Api api(call);
   empty(api, poolOf(api, pool));

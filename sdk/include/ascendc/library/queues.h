@@ -14,6 +14,7 @@ Handle openPipe(const Call &call);
 // Takes `bytes` of the parent or, with `shared`, lies over that pool.
 Handle openPool(const Call &call, Handle parent, TPosition position, uint32_t bytes, uint32_t mostBuffers,
                 Handle shared);
+uint32_t startOfPool(const Call &call, Handle pool, TPosition position);
 // Waits for the flags that freed buffers have left set, and makes the pool empty.
 void resetPool(const Call &call, Handle pool);
 // The same for a destructor: nothing happens once the launch has ended.
