@@ -52,7 +52,7 @@ public:
   Mark mark();
   void waitFor(const Mark &other);
 
-  const aclrtContext context;
+  void *const context;
 
 private:
   void push(std::function<void(Progress &)> task);

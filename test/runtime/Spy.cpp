@@ -11,7 +11,7 @@ thread_local Spy *watching = nullptr;
 bool fails(const char *name) { return watching && watching->failing == name && watching->spared-- <= 0; }
 
 template <typename Function, typename... Arguments>
-auto passOn(Function *, SeenCall call, Arguments... arguments) {
+auto passOn(Function *, const SeenCall &call, Arguments... arguments) {
   const auto real = reinterpret_cast<Function *>(dlsym(RTLD_NEXT, call.name.c_str()));
   if (watching)
     watching->calls.push_back(call);

@@ -1,5 +1,6 @@
 #include "Fixture.h"
 
+#include <array>
 #include <atomic>
 #include <thread>
 
@@ -15,7 +16,7 @@ struct Streams : Runtime {
     rows = deviceRows(2);
   }
 
-  void hold(aclrtStream held) { ASSERT_EQ(launch("gate_6", &isOpen, held), 0); }
+  void hold(aclrtStream held) { ASSERT_EQ(launch("gate_6", std::array{&isOpen}, held), 0); }
   void addOne(aclrtStream on, size_t row = 0) {
     ASSERT_EQ(launch("add_7", AddArguments{rows + (row * kRow), rows + (row * kRow), 1}, on), 0);
   }
