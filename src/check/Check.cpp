@@ -89,9 +89,7 @@ std::vector<Finding> checkKernel(func::FuncOp kernel, std::optional<CoreKind> co
 SmallVector<func::FuncOp> kernelsOf(ModuleOp module, const CallGraph &calls) {
   SmallVector<func::FuncOp> kernels;
   for (func::FuncOp function : module.getOps<func::FuncOp>())
-    if (!function.isExternal() &&
-        (function.isPublic() ||
-         llvm::all_of(calls.callersOf(function), [&](func::FuncOp caller) { return caller == function; })))
+    if (!function.isExternal() && (function.isPublic() || !calls.isCalledByOthers(function)))
       kernels.push_back(function);
   return kernels;
 }

@@ -18,6 +18,9 @@ public:
   // One for each call.
   ArrayRef<func::FuncOp> callersOf(func::FuncOp function) const { return nodes.find(function)->second.callers; }
   bool isCalled(func::FuncOp function) const { return !callersOf(function).empty(); }
+  bool isCalledByOthers(func::FuncOp function) const {
+    return llvm::count(callersOf(function), function) < std::ssize(callersOf(function));
+  }
 
   // The functions that `root` calls, directly or not. It is among them only if it is recursive.
   SmallVector<func::FuncOp> reachableFrom(func::FuncOp root) const;

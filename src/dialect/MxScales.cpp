@@ -4,7 +4,8 @@
 
 namespace pw {
 
-bool bindsScales(Operation *op, Value scales) {
+// Whether `op` gives `scales` a new address.
+static bool bindsScales(Operation *op, Value scales) {
   auto instr = dyn_cast<InstrOp>(op);
   return instr && instr.is(kBindScales) && instr.operand("dst") == scales;
 }

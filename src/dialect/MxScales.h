@@ -7,9 +7,6 @@ namespace pw {
 
 inline constexpr StringRef kBindScales = "tget_scale_addr";
 
-// Whether `op` gives `scales` a new address.
-bool bindsScales(Operation *op, Value scales);
-
 bool isBoundToFactor(Value scales);
 
 // The factor that `scales` is bound to whenever `user` runs. Null if it may be none, or one of several.

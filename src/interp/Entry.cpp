@@ -1,13 +1,13 @@
 #include "interp/Entry.h"
 
+#include "dialect/CallGraph.h"
 #include "dialect/FifoOps.h"
 #include "dialect/InstrOp.h"
 #include "dialect/KernelEntry.h"
-
 #include "dialect/Sections.h"
+
 #include <llvm/ADT/SetVector.h>
 #include <llvm/ADT/StringExtras.h>
-#include <llvm/ADT/StringSet.h>
 
 namespace pw::interp {
 namespace {
@@ -62,13 +62,9 @@ Entry entryOf(func::FuncOp function, const Definitions &definitions) {
 
 // Those marked as entries; without any, those that no other function calls, and the public ones first.
 SmallVector<func::FuncOp> kernelsOf(ModuleOp module, const Definitions &definitions) {
-  llvm::StringSet<> called;
-  module.walk([&](func::CallOp call) {
-    if (auto caller = call->getParentOfType<func::FuncOp>(); !caller || caller.getName() != call.getCallee())
-      called.insert(call.getCallee());
-  });
+  const CallGraph calls(module);
   const auto rankOf = [&](func::FuncOp function) {
-    return std::tuple(isKernelEntry(function), !called.contains(function.getName()), function.isPublic());
+    return std::tuple(isKernelEntry(function), !calls.isCalledByOthers(function), function.isPublic());
   };
   SmallVector<func::FuncOp> best;
   for (const auto &[name, function] : definitions) {
@@ -104,11 +100,9 @@ StringRef Entry::name() const {
 
 Definitions definitionsOf(ModuleOp module) {
   Definitions definitions;
-  module.walk<WalkOrder::PreOrder>([&](func::FuncOp function) {
+  for (func::FuncOp function : module.getOps<func::FuncOp>())
     if (!function.isDeclaration())
       definitions.try_emplace(function.getName(), function);
-    return WalkResult::skip();
-  });
   return definitions;
 }
 

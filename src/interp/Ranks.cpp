@@ -43,10 +43,8 @@ bool isOnlyReadAsScalars(Value pointer, const llvm::StringMap<func::FuncOp> &def
 }
 
 std::set<unsigned> likelyContextsOf(const Entry &entry) {
-  auto module = entry.functions().front()->getParentOfType<ModuleOp>();
-  while (auto outer = module->getParentOfType<ModuleOp>())
-    module = outer;
-  const llvm::StringMap<func::FuncOp> definitions = definitionsOf(module);
+  const llvm::StringMap<func::FuncOp> definitions =
+      definitionsOf(entry.functions().front()->getParentOfType<ModuleOp>());
   std::set<unsigned> likely, others;
   for (func::FuncOp function : entry.functions())
     for (const BlockArgument parameter : function.getArguments()) {
