@@ -64,6 +64,7 @@ else
 	python3 $(SCORE) speed $(if $(PEER),--peer '$(PEER)')
 	python3 $(SCORE) compile --only '^models/'
 	python3 $(SCORE) cycles
+	python3 bench/validation.py build/bin/pipewright ../shared
 endif
 	python3 bench/cc_time.py build/bin/pipewright
 	python3 bench/hand_flags.py build/bin/pipewright

@@ -109,8 +109,9 @@ Error Worker::start(const sigset_t &mask) {
 
 void Worker::work(int outputEnd, pid_t parent, const sigset_t &mask) const {
   setsid();
-  std::signal(SIGUSR1, [](int) { kill(0, SIGKILL); });
-  prctl(PR_SET_PDEATHSIG, SIGUSR1);
+  // LLVM puts its own handlers on the usual signals.
+  std::signal(SIGRTMIN, [](int) { kill(0, SIGKILL); });
+  prctl(PR_SET_PDEATHSIG, SIGRTMIN);
   if (getppid() != parent)
     _exit(1);
   sigprocmask(SIG_SETMASK, &mask, nullptr);

@@ -2,6 +2,8 @@
 """--export and --runner, with shell commands in place of a board."""
 
 import json
+import os
+import subprocess
 import time
 import unittest
 from pathlib import Path
@@ -60,6 +62,12 @@ class Export(Scratch):
 
 
 class Runner(Scratch):
+    def assert_ends_soon(self, process):
+        deadline = time.monotonic() + 60
+        while is_running(process):
+            self.assertLess(time.monotonic(), deadline)
+            time.sleep(0.01)
+
     def test_compares_what_the_runner_leaves(self):
         write_case("c/copies")
         write_case("c/doubles", scaling_kernel(), expected=X * 2, scalars=[2])
@@ -107,8 +115,16 @@ class Runner(Scratch):
         results = self.results("c", "--export=e", "--timeout=2", runner, status=1)
         self.assert_ends(results["k"], "FAIL", "runner", "timed out after 2 s")
         self.assertLess(Path("e/k/runner.log").stat().st_size, 1 << 20)
-        while is_running(int(Path("e/k/child").read_text())):
-            time.sleep(0.01)
+        self.assert_ends_soon(int(Path("e/k/child").read_text()))
+
+    def test_a_runner_ends_with_validate(self):
+        write_case("c/k")
+        os.mkfifo("child")
+        command = ["pipewright", "validate", "c", "--export=e", "--runner=sleep 600 & echo $! > ../../child; wait"]
+        with subprocess.Popen(command) as process:
+            child = int(Path("child").read_text())
+            process.kill()
+        self.assert_ends_soon(child)
 
     def test_a_device_that_will_not_open_stops_the_run(self):
         for name in "abcd":
