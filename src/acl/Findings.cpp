@@ -1,5 +1,6 @@
 #include "acl/Findings.h"
 
+#include "acl/CodePlaces.h"
 #include "acl/Lasting.h"
 #include "report/Text.h"
 
@@ -26,7 +27,7 @@ struct Log {
 
   std::mutex mutex;
   std::vector<Finding> findings;
-  std::set<std::string> seen;
+  std::map<std::string, std::string> placeByIdentity;
   std::map<std::string, std::unique_ptr<llvm::MemoryBuffer>> sources;
 };
 
@@ -39,11 +40,15 @@ std::string identityOf(const Finding &finding) {
 
 } // namespace
 
-void report(Finding finding) {
+std::string report(Finding finding) {
   Log &log = lasting<Log>();
   const std::scoped_lock lock(log.mutex);
-  if (!log.seen.insert(identityOf(finding)).second)
-    return;
+  const auto [known, isNew] = log.placeByIdentity.try_emplace(identityOf(finding));
+  if (!isNew)
+    return known->second;
+  std::ranges::for_each(finding.locations, findLine);
+  if (!finding.locations.empty())
+    known->second = text({finding.locations.front().file, ":", finding.locations.front().line});
   // C++ gives lines alone, so the caret goes under the statement's start.
   for (FindingLocation &place : finding.locations)
     if (const auto line = log.lineAt(place); line && place.column == 0)
@@ -52,6 +57,11 @@ void report(Finding finding) {
   std::fflush(stdout);
   std::fputs((finding.locations.empty() ? "pipewright: " + printed : printed).c_str(), stderr);
   log.findings.push_back(std::move(finding));
+  return known->second;
+}
+
+FindingLocation locate(const Call &call, std::string note) {
+  return {.file = placeOfCall(call.returnAddress), .note = std::move(note)};
 }
 
 std::vector<Finding> findingsSoFar() {

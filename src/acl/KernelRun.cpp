@@ -4,8 +4,8 @@
 #include "acl/Contexts.h"
 #include "acl/Findings.h"
 #include "acl/LaunchMemory.h"
+#include "acl/PlainPointers.h"
 #include "acl/Recording.h"
-#include "bridge/CurrentCore.h"
 #include "device/Limits.h"
 #include "target/Soc.h"
 #include "timing/Model.h"
@@ -78,16 +78,17 @@ private:
       if (!entry)
         return nullptr;
       return [&, entry](device::Core &core) {
-        const bridge::CurrentCore current(core, launch);
-        entry(memory.arguments());
+        bridge::CurrentCore current(core, launch);
+        runWatchingPointers(current, entry, memory.arguments());
       };
     };
     const device::Kernel kernel{starter(usesCube ? function.kernel.cube : nullptr), starter(function.kernel.vector),
                                 function.kernel.vectorCores};
-    for (const Finding &finding : device.launch(kernel, request.blocks)) {
+    for (Finding &finding : device.launch(kernel, request.blocks)) {
+      softenIfBetweenPointers(finding);
+      const std::string place = report(finding);
       if (finding.severity == Severity::Error)
-        blame(finding);
-      report(finding);
+        blame(finding, " at " + place);
     }
     if (!memory.publishUses(moment))
       blame({.kind = FindingKind::OutOfBounds, .message = "it uses memory that was freed", .isOnCubeCore = usesCube});
@@ -97,11 +98,9 @@ private:
     progress.time += cycles;
   }
 
-  void blame(const Finding &fault) {
+  void blame(const Finding &fault, const std::string &place = {}) {
     if (progress.fault.code != ACL_SUCCESS)
       return;
-    const std::string place =
-        fault.locations.empty() ? "" : text({" at ", fault.locations[0].file, ":", fault.locations[0].line});
     progress.fault = {codeOf(fault), text({"the kernel '", function.name, "' has failed", place, ": ", fault.message})};
   }
 
@@ -129,9 +128,11 @@ std::vector<std::byte> packArguments(const Function &function, void *const *addr
 void queueLaunch(LaunchRequest request, aclrtStream handle) {
   check(request);
   const std::shared_ptr<Stream> stream = ownStreamOf(handle);
-  if (request.blocks == 0)
-    return report({FindingKind::ApiMisuse, Severity::Warning,
-                   text({"the kernel '", request.function->name, "' is launched with 0 blocks, so nothing runs"})});
+  if (request.blocks == 0) {
+    report({FindingKind::ApiMisuse, Severity::Warning,
+            text({"the kernel '", request.function->name, "' is launched with 0 blocks, so nothing runs"})});
+    return;
+  }
   board();
   stream->enqueue([request = std::move(request)](const Moment &moment, Progress &progress) {
     KernelRun(request, moment, progress).start();

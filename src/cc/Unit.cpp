@@ -37,6 +37,24 @@ bool mayDifferBySide(const View &host) {
 // g++ calls it `<command-line>`.
 bool isFromClang(const View &view) { return llvm::is_contained(view.files(), "<command line>"); }
 
+// src/acl/PlainPointers.h says what for. Ascend C has calls for such accesses, and its compiler orders the rest.
+Words pointerChecksFor(const Build &build, const Words &usersFlags) {
+  const auto isAscendC = [](StringRef file) { return file.ends_with("/kernel_operator.h"); };
+  const auto choosesSanitizers = [](StringRef flag) {
+    return flag.starts_with("-fsanitize=") || flag == "-fno-sanitize=all";
+  };
+  if ((!build.servesCube && !build.servesVector) || llvm::any_of(build.view->files(), isAscendC) ||
+      llvm::any_of(usersFlags, choosesSanitizers))
+    return {};
+  Words flags{"-fsanitize=kernel-address"};
+  if (llvm::none_of(usersFlags, [](StringRef flag) { return flag.starts_with("-g"); }))
+    flags.emplace_back("-g1");
+  const bool isClang = isFromClang(*build.view);
+  for (const std::string setting : {"asan-instrumentation-with-call-threshold=0", "asan-stack=0", "asan-globals=0"})
+    llvm::append_values(flags, isClang ? "-mllvm" : "--param", (isClang ? "-" : "") + setting);
+  return flags;
+}
+
 } // namespace
 
 std::string Unit::target() const {
@@ -135,6 +153,7 @@ llvm::Expected<Words> Unit::commandFor(const Build &build, const Views &views, u
     return error;
   Words command = baseCommand();
   command.push_back(line.standard);
+  llvm::append_range(command, pointerChecksFor(build, line.common));
   // Clang keeps these warnings quiet only within macros, and objcopy cannot make g++'s unique symbols local.
   if (isFromClang(*build.view))
     llvm::append_values(command, "-Wno-unknown-warning-option", "-Wno-gnu-line-marker", "-Wno-parentheses-equality",

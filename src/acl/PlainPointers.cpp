@@ -1,0 +1,98 @@
+#include "acl/PlainPointers.h"
+
+#include "acl/Allocations.h"
+#include "acl/CodePlaces.h"
+#include "bridge/CallSites.h"
+#include "device/Instruction.h"
+
+#include <csetjmp>
+
+namespace pw::acl {
+namespace {
+
+using device::AccessKind;
+
+struct Watch {
+  // The compiler does not expect its calls to throw, so what ends the kernel jumps over its frames.
+  std::jmp_buf escape;
+  std::exception_ptr cause;
+  uintptr_t stackTop = 0;
+  const void *lastAddress = nullptr;
+};
+
+struct Sites : std::map<const void *, const device::Site *> {};
+
+void declare(bridge::CurrentCore &current, AccessKind kind, const device::GlobalRegion &region, const void *caller) {
+  const std::shared_ptr<Allocation> allocation = allocationAt(region.start);
+  if (!allocation || allocation->side != Side::Device)
+    return;
+  const device::Site *&site = current.launch.states.get<Sites>()[caller];
+  if (!site)
+    site = &bridge::siteAt({placeOfCall(caller).c_str(), 0}, kind == AccessKind::Read ? "a load" : "a store");
+  device::Core &core = current.core;
+  // A loop that spins on one word adds nothing.
+  if (std::exchange(current.state<Watch>().lastAddress, region.start) == region.start && &core.site() == site)
+    return;
+  core.at(*site);
+  device::Instruction(core, Pipe::S).access(kind, "its operand", region);
+  const auto *start = static_cast<const std::byte *>(region.start);
+  for (int64_t offset = 0; offset < region.length + kScalarCacheLineBytes; offset += kScalarCacheLineBytes)
+    core.flushScalarCache(start + std::min(offset, region.length - 1));
+  core.awaitWriteBacks();
+}
+
+void observe(AccessKind kind, const void *address, size_t bytes, const void *caller) {
+  bridge::CurrentCore *current = bridge::CurrentCore::find();
+  if (!current)
+    return;
+  Watch &watch = current->state<Watch>();
+  const auto place = reinterpret_cast<uintptr_t>(address);
+  const bool isOnStack = reinterpret_cast<uintptr_t>(__builtin_frame_address(0)) < place && place < watch.stackTop;
+  if (isOnStack || std::uncaught_exceptions() > 0)
+    return;
+  try {
+    return declare(*current, kind, {address, static_cast<int64_t>(bytes)}, caller);
+  } catch (...) {
+    watch.cause = std::current_exception();
+  }
+  std::longjmp(watch.escape, 1);
+}
+
+} // namespace
+
+void runWatchingPointers(bridge::CurrentCore &current, pipewright::KernelEntry entry, const void *arguments) {
+  Watch &watch = current.state<Watch>();
+  watch.stackTop = reinterpret_cast<uintptr_t>(__builtin_frame_address(0));
+  if (setjmp(watch.escape) != 0)
+    std::rethrow_exception(std::exchange(watch.cause, nullptr));
+  entry(arguments);
+}
+
+void softenIfBetweenPointers(Finding &finding) {
+  if (finding.kind == FindingKind::Race && std::ranges::all_of(finding.locations, isCodePlace))
+    finding.severity = Severity::Warning;
+}
+
+} // namespace pw::acl
+
+#define PW_ON_ACCESS(name, Kind, bytes, ...)                                                                           \
+  extern "C" [[gnu::visibility("default")]] void name(const void *address __VA_OPT__(, ) __VA_ARGS__) {                \
+    pw::acl::observe(pw::device::AccessKind::Kind, address, bytes, __builtin_return_address(0));                       \
+  }
+#define PW_ON_ACCESSES(size, ...)                                                                                      \
+  PW_ON_ACCESS(__asan_load##size##_noabort, Read, __VA_ARGS__)                                                         \
+  PW_ON_ACCESS(__asan_store##size##_noabort, Write, __VA_ARGS__)
+
+// NOLINTBEGIN(readability-identifier-naming): the compilers choose these names.
+PW_ON_ACCESSES(1, 1)
+PW_ON_ACCESSES(2, 2)
+PW_ON_ACCESSES(4, 4)
+PW_ON_ACCESSES(8, 8)
+PW_ON_ACCESSES(16, 16)
+PW_ON_ACCESSES(N, count, size_t count)
+
+// For AddressSanitizer's own records, of which there are none.
+extern "C" [[gnu::visibility("default")]] void __asan_handle_no_return() {}
+extern "C" [[gnu::visibility("default")]] void __asan_before_dynamic_init(const char *) {}
+extern "C" [[gnu::visibility("default")]] void __asan_after_dynamic_init() {}
+// NOLINTEND(readability-identifier-naming)
