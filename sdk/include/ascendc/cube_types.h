@@ -42,6 +42,26 @@ struct LoadData2dTransposeParams {
   uint8_t addrMode = 0;
 };
 
+// For A5. They can be filled in, and a load that takes one does not compile.
+struct LoadData2DParamsV2 {
+  constexpr LoadData2DParamsV2() = default;
+  constexpr LoadData2DParamsV2(uint32_t, uint32_t, uint16_t, uint16_t, int32_t, uint16_t, bool, uint8_t) {}
+
+  uint32_t mStartPosition = 0, kStartPosition = 0;
+  uint16_t mStep = 0, kStep = 0;
+  int32_t srcStride = 0;
+  uint16_t dstStride = 0;
+  bool ifTranspose = false;
+  uint8_t sid = 0;
+};
+struct LoadData2dTransposeParamsV2 {
+  constexpr LoadData2dTransposeParamsV2() = default;
+  constexpr LoadData2dTransposeParamsV2(uint16_t, uint8_t, uint16_t, uint16_t, uint16_t, uint16_t, uint8_t = 0) {}
+
+  uint16_t startIndex = 0, srcStride = 0, dstGap = 0, dstFracGap = 0, srcFracGap = 0;
+  uint8_t repeatTimes = 0, addrMode = 0;
+};
+
 } // namespace AscendC
 
 namespace pw::ascendc {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "ascendc/checks.h"
+#include "ascendc/cube_types.h"
 
 #define PW_MISSING(Name, what) __attribute__((unavailable("Pipewright does not have " #Name ", " what)))
 
@@ -56,21 +57,36 @@ PW_EACH(Arange) PW_EACH(ArithProgression) PW_EACH(SelectWithBytesMask) PW_EACH(C
 
 #define PW_EACH(Name) PW_MISSING_TYPE(Name, PW_ONLY_950)
 PW_EACH(Reg) PW_EACH(MicroAPI) PW_EACH(Simt) PW_EACH(Mutex) PW_EACH(NdDmaParams) PW_EACH(LoopModeParams)
-PW_EACH(Dn2NzParams)
+PW_EACH(Dn2NzParams) PW_EACH(LoadData2DMxParams) PW_EACH(Load2DBitModeParam) PW_EACH(Load3DBitModeParam)
+PW_EACH(SetFMatrixBitModeParams) PW_EACH(MmadBitModeParams) PW_EACH(FixpipeParamsArch3510) PW_EACH(FixpipeParamsC310)
+PW_EACH(LoadDataRepeatParamWithStride)
 #undef PW_EACH
 
 #define PW_EACH(Name) PW_MISSING_FUNCTION(Name, PW_ONLY_950)
 PW_EACH(Neg) PW_EACH(Subs) PW_EACH(Divs) PW_EACH(Ands) PW_EACH(Ors) PW_EACH(Prelu) PW_EACH(Mull) PW_EACH(AbsSub)
 PW_EACH(ExpSub) PW_EACH(MulsCast) PW_EACH(Truncate) PW_EACH(Interleave) PW_EACH(DeInterleave) PW_EACH(AtomicAdd)
 PW_EACH(AtomicMax) PW_EACH(AtomicMin) PW_EACH(AtomicCas) PW_EACH(AtomicExch) PW_EACH(SetLoopModePara)
-PW_EACH(DataCopyL1ToUB)
+PW_EACH(DataCopyL1ToUB) PW_EACH(MmadMx) PW_EACH(LoadDataWithStride) PW_EACH(SetLoadDataRepeatWithStride)
 #undef PW_EACH
+
+// A kernel for several chips fills these parameters in, in members of a template that it does not call here.
+template <typename Dst, typename Src>
+PW_MISSING(LoadData with LoadData2DParamsV2, PW_ONLY_950)
+void LoadData(const Dst &, const Src &, const LoadData2DParamsV2 &);
+template <typename Dst, typename Src>
+PW_MISSING(LoadDataWithTranspose with LoadData2dTransposeParamsV2, PW_ONLY_950)
+void LoadDataWithTranspose(const Dst &, const Src &, const LoadData2dTransposeParamsV2 &);
 
 #define PW_EACH(Name) PW_MISSING_FUNCTION(Name, PW_OTHER)
 PW_EACH(MakeLayout) PW_EACH(MakeShape) PW_EACH(MakeStride) PW_EACH(MakeTensorTrait) PW_EACH(SetAippFunctions)
-PW_EACH(SetStoreAtomicConfig) PW_EACH(CheckLocalMemoryIA) PW_EACH(GetProgramCounter)
+PW_EACH(SetStoreAtomicConfig) PW_EACH(CheckLocalMemoryIA) PW_EACH(GetProgramCounter) PW_EACH(LoadImageToLocal)
+PW_EACH(LoadDataUnzip) PW_EACH(LoadUnzipIndex) PW_EACH(BroadCastVecToMM) PW_EACH(SetFixPipeClipRelu)
+PW_EACH(SetFixPipeAddr) PW_EACH(Gemm) PW_EACH(GetGemmTiling)
 #undef PW_EACH
-PW_MISSING_TYPE(Te, PW_OTHER)
+
+#define PW_EACH(Name) PW_MISSING_TYPE(Name, PW_OTHER)
+PW_EACH(Te) PW_EACH(LoadData3DParamsV1) PW_EACH(LoadImageToLocalParams) PW_EACH(FixpipeParams) PW_EACH(GemmTiling)
+#undef PW_EACH
 
 // The vendor declares these for A2 and A3 too, and refuses them when they run.
 #define PW_EACH(Name)                                                                                                  \
