@@ -84,6 +84,14 @@ Start startOf(const Api &api, const Operands &operands, const MmadParams &params
   return {.isDst = true};
 }
 
+// As a gemv reads fm, with no gaps.
+Tile rowIn(const Api &api, const NamedLocal &operand, int64_t count) {
+  const Element element = elementOf(operand.tensor.type);
+  const TileLayout layout{1, count, bytesOf(element)};
+  checkAccess(api, AccessKind::Read, operand.name, operand.tensor, {0, layout.byteSize()});
+  return {api.memoryOf(operand.tensor), operand.tensor.address, element, layout, {1, count}};
+}
+
 // A signed byte for each half of each byte of a row.
 Grid signedNibbles(const Grid &pairs) {
   constexpr uint64_t kSign = 8;
@@ -106,13 +114,9 @@ void multiply(const Api &api, const Operands &operands, const MmadParams &params
   const int64_t filterDepth = operands.isSparse ? isa::roundUp(params.k, 4) / 2 : fmDepth;
   const int64_t depthUnit = operands.isSparse ? 2 * kBlockBytes : params.kDirectionAlign ? kFractalLines : 1;
 
-  Tile fm = matrixIn(api, AccessKind::Read, {"fm", operands.fm}, element,
-                     isGemv ? Extent{} : Extent{size.rows, isa::roundUp(fmDepth, depthUnit)});
-  if (isGemv) {
-    fm.layout = {1, fmDepth, bytesOf(element)};
-    fm.valid = {1, fmDepth};
-    checkAccess(api, AccessKind::Read, "fm", operands.fm, {0, fm.layout.byteSize()});
-  }
+  const Tile fm = isGemv ? rowIn(api, {"fm", operands.fm}, fmDepth)
+                         : matrixIn(api, AccessKind::Read, {"fm", operands.fm}, element,
+                                    {size.rows, isa::roundUp(fmDepth, depthUnit)});
   const Tile filter = matrixIn(api, AccessKind::Read, {"filter", operands.filter}, element, {filterDepth, size.cols});
   const Tile dst = matrixIn(api, AccessKind::Write, {"dst", operands.dst}, elementOf(operands.dst.type), size);
   const Start start = startOf(api, operands, params);

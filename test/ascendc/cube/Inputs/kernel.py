@@ -148,13 +148,14 @@ class Kernel:
         self.Fixpipe(dst=result, src=mmad["dst"], mSize=m, nSize=n, srcStride=round_up(m, 16), dstStride=n, **more)
         return result
 
-    def run(self):
+    def run(self, **environment):
         """Gives the exit status and the findings."""
         with tempfile.NamedTemporaryFile() as file:
             file.write(self.memory)
             file.flush()
             command = [os.environ["CUBE_CALLS"], file.name]
-            done = subprocess.run(command, input="\n".join(self.lines), capture_output=True, text=True)
+            calls = "\n".join(self.lines)
+            done = subprocess.run(command, input=calls, capture_output=True, text=True, env=os.environ | environment)
             file.seek(0)
             self.memory = file.read()
         return done.returncode, done.stderr

@@ -1,4 +1,7 @@
+import json
+import tempfile
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 from kernel import CubeTest, Kernel, Tensor, c0_of, product, round_up, sum_of, zn, zz
@@ -103,6 +106,20 @@ class Products(CubeTest):
             else:
                 kernel.Mmad(**mmad, cmatrixInitVal=0)
                 self.assert_finding(kernel, "error: Mmad on M updates bytes [0, 9216) of L0C as dst while Mmad on M")
+
+    def test_modelled_cycles_follow_the_depth_of_a_step(self):
+        def cycles(api, kind, is_hf32, k):
+            kernel = Kernel()
+            kernel.SetHF32Mode(value=is_hf32)
+            kernel.add(api, **product(kind, 64, k, 48))
+            with tempfile.NamedTemporaryFile() as report:
+                self.assertEqual(kernel.run(PIPEWRIGHT_JSON=report.name), (0, ""))
+                return json.loads(Path(report.name).read_text())["launches"][0]["cycles"]
+
+        steps = [("Mmad", "f16", 0, 16), ("Mmad", "bf16", 1, 16), ("Mmad", "i8", 0, 32), ("Mmad", "i4", 0, 64)]
+        steps += [("Mmad", "f32", 0, 4), ("Mmad", "f32", 1, 8), ("MmadWithSparse", "i8", 0, 64)]
+        for *form, depth in steps:
+            self.assertEqual(cycles(*form, 256) - cycles(*form, 128), 4 * 3 * 128 // depth, form)
 
     def test_checks(self):
         def operand(name, **change):
