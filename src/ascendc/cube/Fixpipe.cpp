@@ -4,6 +4,7 @@
 
 #include "ascendc/core/Flags.h"
 #include "ascendc/cube/UnitFlags.h"
+#include "ascendc/vector/Conversions.h"
 #include "isa/Formula.h"
 #include "target/Products.h"
 
@@ -202,7 +203,7 @@ void copySums(const Api &api, const Dst &dst, const Local &src, const DataCopyCO
     if (hasOneScale(params.quantPre) || hasScaleForEachColumn(params.quantPre))
       values = isa::quantized(values, readParameters(copy, params, parametersInL1, kIsToGm), element);
     else if (params.quantPre != NoQuant)
-      values = isa::rounded(values, element);
+      values = isa::converted(values, element, isa::Rounding::NearestEven, saturationOf(api, element));
     writeResults(copy, dst, matrix * batch.dstStride * bytesOf(element), values, params);
   }
 }

@@ -123,6 +123,15 @@ class Fixpipe(CubeTest):
         kernel.Fixpipe(dst=result, **source, dstStride=16, quantPre=REQ8, deqScalar=parameter(3, shift=4))
         self.assert_result(kernel, result, quantized(sums >> 4, 3, 0, "i8"))
 
+    def test_a_cast_follows_the_saturation_mode(self):
+        for saturates, most in (True, 65504), (False, np.inf):
+            kernel, source, sums = self.sums(16, 16, scale=1024)
+            result = kernel.output(256, "f16")
+            kernel.SetSaturationFlag(value=saturates)
+            kernel.Fixpipe(dst=result, **source, dstStride=16, quantPre=F322F16)
+            self.assertGreater(np.abs(sums).max(), 65536)
+            self.assert_result(kernel, result, np.where(np.abs(sums) > 65504, np.copysign(most, sums), sums))
+
     def test_atomics(self):
         for setter, combine in ("SetAtomicAdd", np.add), ("SetAtomicMax", np.maximum):
             kernel, source, sums = self.sums(20, 24)
