@@ -52,9 +52,8 @@ bool Plan::wouldReplaceInput(const Settings &settings, ArrayRef<Case> found) con
       return true;
   if (settings.exportFolder.empty())
     return false;
-  std::vector<Folder> folders;
-  for (const Case &each : cases)
-    folders.emplace_back(settings.exportFolder, each);
+  const auto folders =
+      llvm::map_to_vector(cases, [&](const Case &each) { return Folder(settings.exportFolder, each); });
   for (const StringRef report : reportPathsOf(settings))
     inputs.push_back(report.str());
   return refuses(Folder::refuseToReplace(folders, inputs));

@@ -22,6 +22,7 @@ enum class SLayout { NoneBox };
 enum class PadValue { Null };
 enum class CompactMode { Null };
 enum class Layout { ND };
+enum class Op { TLOAD, TMULS };
 template <int... N> struct Shape {};
 template <int... N> struct Stride {};
 template <typename T> class GlobalTensor;

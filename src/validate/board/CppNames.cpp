@@ -61,16 +61,20 @@ CppNames::CppNames(StringRef text) {
   const auto tokenAt = [&](size_t at) { return at < tokens.size() ? tokens[at] : ""; };
   // From `enum` to the end of its list.
   std::optional<StringRef> enumeration;
+  bool isScoped = false;
   for (const auto [at, token] : llvm::enumerate(tokens)) {
     const StringRef before = tokenAt(at - 1);
-    if (token == "enum")
-      enumeration = tokenAt(at + (tokenAt(at + 1) == "class" ? 2 : 1));
-    else if (token == "}" || (token == ";" && tokenAt(at - 2) != "#define"))
+    if (token == "enum") {
+      isScoped = tokenAt(at + 1) == "class";
+      enumeration = tokenAt(at + (isScoped ? 2 : 1));
+    } else if (token == "}" || (token == ";" && tokenAt(at - 2) != "#define")) {
       enumeration.reset();
+    }
     if (!isName(token))
       continue;
     if (enumeration && (before == "{" || before == ",")) {
-      declared.insert(token);
+      if (!isScoped)
+        declared.insert(token);
       declared.insert((*enumeration + "::" + token).str());
     } else if (declares(before, tokenAt(at + 1))) {
       declared.insert(token);

@@ -12,7 +12,7 @@ namespace pw::validate {
 struct CppNames {
   explicit CppNames(llvm::StringRef text);
 
-  // Functions, types, macros and constants. An enumerator is there alone and as `Type::Name`.
+  // Functions, types, macros and constants. An enumerator is `Type::Name`, and also alone unless it is scoped.
   llvm::StringSet<> declared;
   // Those that start with a capital letter, in order. One that follows such a name and `::` is `Type::Name`.
   std::vector<std::string> used;

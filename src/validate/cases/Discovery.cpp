@@ -35,9 +35,9 @@ public:
   std::vector<Case> finish();
 
 private:
-  void add(const fs::path &place, Case found) {
+  void add(const fs::path &place, const Case &found) {
     ++addedCount;
-    byPlace.try_emplace(fullPathOf(place), std::move(found));
+    byPlace.try_emplace(fullPathOf(place), found);
   }
   void addBare(const fs::path &kernel) { add(kernel, {.path = kernel.string(), .kernel = kernel.string()}); }
   void addFolder(const fs::path &folder);

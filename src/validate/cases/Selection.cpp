@@ -87,7 +87,7 @@ Error keepMatches(StringRef flag, ArrayRef<std::string> patterns, bool isWanted,
   std::vector<llvm::Regex> expressions;
   for (const std::string &pattern : patterns)
     if (std::string fault; !expressions.emplace_back(pattern).isValid(fault))
-      return errorAt(flag, "'" + pattern + "' is not a regular expression: " + fault);
+      return errorAt(flag, "'" + Twine(pattern) + "' is not a regular expression: " + fault);
   std::erase_if(cases, [&](const Case &each) {
     return llvm::any_of(expressions, [&](const llvm::Regex &expression) { return expression.match(each.name); }) !=
            isWanted;
