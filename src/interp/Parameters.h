@@ -33,7 +33,8 @@ public:
   // Fills the parameters' slots in a frame of `function`.
   void pass(func::FuncOp function, Frame &frame);
 
-  // After `setDefaults`, for a scalar that does not follow the core.
+  // These two are for after `setDefaults`. A scalar that follows the core has no value.
+  bool hasScalar(BlockArgument parameter) const { return scalars.contains(parameter); }
   Word scalarOf(BlockArgument parameter) const { return scalars.at(parameter); }
 
   // By position; not those that are borrowed.

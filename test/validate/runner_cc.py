@@ -21,8 +21,9 @@ class Cc(Scratch):
         write_case("c/half", scaling_kernel("f16", name="main"), X.astype("f2"), third, {"atol": 0}, [-1 / 3])
         text = kernel("i32", ADD_BOTH, ", %n: index, %__pypto_spmd_block_num: i32", attributes='pto.target_arch = "a5"')
         write_case("c/whole", text, X.astype("i4"), X.astype("i4") - 8, scalars=[-9])
+        write_case("c/told", text, X.astype("i4"), X.astype("i4") - 4, scalars=[-9, 5])
         results = self.results("c", RUNNER)
-        for name in ("half", "whole"):
+        for name in ("half", "whole", "told"):
             self.assert_ends(results[name], "OK", "runner-compare")
 
     def test_both_kinds_of_core_agree_with_the_interpreter(self):

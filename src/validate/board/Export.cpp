@@ -51,6 +51,14 @@ std::string literalOf(interp::Word word, Type type, StringRef cppType) {
   return llvm::formatv("({0}){1}", cppType, word == INT64_MIN ? "INT64_MIN" : std::to_string(word));
 }
 
+// A parameter follows the core by its name, unless the case has given it a value.
+void unnameScalarsWithValues(const interp::Entry &entry, const interp::Parameters &parameters) {
+  for (func::FuncOp function : entry.functions())
+    for (BlockArgument parameter : function.getArguments())
+      if (parameters.hasScalar(parameter))
+        parameter.setLoc(UnknownLoc::get(function.getContext()));
+}
+
 // A view may span far more than the kernel touches.
 int64_t bytesToExport(const interp::Tensor &tensor) {
   return tensor.isGiven ? tensor.buffer->size()
@@ -99,6 +107,7 @@ Error exportCase(const Case &exported, ModuleOp module, const interp::Entry &ent
   if (Error error = folder.writeManifest(manifest))
     return error;
 
+  unnameScalarsWithValues(entry, before);
   emit::CppTypes types;
   std::string buffers, arguments;
   unsigned bufferCount = 0;
