@@ -39,16 +39,12 @@ isa::Tile describe(Core &core, const Tile &tile) {
   if (form.memory == Memory::Unsupported)
     refuseForm(core, "for a tile in this memory");
   const pw::Element element = elementOf(core, form.element);
-  // Only loads and "tfillpad.value" would use it.
   const bool hasOwnPad = form.pad > static_cast<uint64_t>(PadValue::Min);
-  if (hasOwnPad && core.site().instruction == "tload" &&
-      (form.blockOrder == 0 ? tile.validCols : tile.validRows) * bytesOf(element) % kBlockBytes != 0)
-    refuseForm(core, "that fills up blocks with a custom pad value; use TFILLPAD");
   TileLayout layout{.elementBytes = bytesOf(element),
                     .blockOrder = static_cast<BlockOrder>(form.blockOrder),
                     .boxOrder = static_cast<BoxOrder>(form.boxOrder),
                     .fractalBytes = form.fractalBytes,
-                    .compact = static_cast<CompactMode>(form.compact)};
+                    .compact = tile.isCompact ? CompactMode::Normal : static_cast<CompactMode>(form.compact)};
   const Extent packing = packingOf(element, layout);
   layout.rows = form.rows / packing.rows;
   layout.cols = form.cols / packing.cols;
@@ -57,7 +53,8 @@ isa::Tile describe(Core &core, const Tile &tile) {
           .element = element,
           .layout = layout,
           .valid = {tile.validRows / packing.rows, tile.validCols / packing.cols},
-          .pad = hasOwnPad ? PadValue::Null : static_cast<PadValue>(form.pad)};
+          .pad = hasOwnPad ? PadValue::Null : static_cast<PadValue>(form.pad),
+          .customPad = hasOwnPad ? std::optional(static_cast<uint32_t>(form.pad)) : std::nullopt};
 }
 
 // Loads and stores count the values of a 4-bit type, and the instruction set pairs along the contiguous dimension.
@@ -67,31 +64,39 @@ void countPairs(isa::GlobalTensor &view) {
     (dimension == contiguous ? view.sizes : view.strides)[dimension] /= 2;
 }
 
+isa::Pointer startOf(Core &core, const Tensor &tensor) {
+  return {reinterpret_cast<int64_t>(tensor.start), elementOf(core, tensor.element)};
+}
+
+bool isImage(const Tensor &tensor) {
+  return tensor.layout == TensorLayout::Nc1hwc0 || tensor.layout == TensorLayout::Ndc1hwc0;
+}
+
 // The fixpipe stores an image as NZ: a strip for each block of channels, with a row for each pixel of the batch.
-isa::GlobalTensor asStrips(const Tensor &image, isa::Pointer data) {
+// The tile says how many of these it stores.
+isa::GlobalTensor asStrips(Core &core, const Tensor &image, int64_t rows) {
+  const isa::Pointer data = startOf(core, image);
   const auto &sizes = image.sizes;
   const bool hasDepth = image.layout == TensorLayout::Ndc1hwc0;
   const int64_t width = !hasDepth                          ? sizes[4]
                         : data.element == pw::Element::I32 ? 16
                                                            : kBlockBytes / bytesOf(data.element);
-  const int64_t pixels = hasDepth ? sizes[3] * sizes[4] : sizes[2] * sizes[3];
   return {.data = data,
-          .sizes = {1, hasDepth ? sizes[1] * sizes[2] : sizes[1], 1, sizes[0] * pixels, width},
+          .sizes = {1, hasDepth ? sizes[1] * sizes[2] : sizes[1], 1, rows, width},
           .strides = {0, sizes[0] * image.strides[hasDepth ? 2 : 1], 0, width, 1},
           .layout = isa::TensorLayout::Nz};
 }
 
 isa::GlobalTensor describe(Core &core, const Tensor &tensor) {
   const std::string_view name = core.site().instruction;
-  const isa::Pointer data{reinterpret_cast<int64_t>(tensor.start), elementOf(core, tensor.element)};
-  if (name == "tstore" && (tensor.layout == TensorLayout::Nc1hwc0 || tensor.layout == TensorLayout::Ndc1hwc0))
-    return asStrips(tensor, data);
+  const isa::Pointer data = startOf(core, tensor);
   if (tensor.layout > TensorLayout::MxBNn)
     refuseForm(core, "for a tensor of this layout");
   isa::GlobalTensor view{.data = data,
                          .sizes = std::to_array(tensor.sizes),
                          .strides = std::to_array(tensor.strides),
-                         .layout = static_cast<isa::TensorLayout>(tensor.layout)};
+                         .layout = static_cast<isa::TensorLayout>(tensor.layout),
+                         .movesAsOnChip = true};
   if (packsTwoValues(data.element) && (name == "tload" || name == "tstore"))
     countPairs(view);
   return view;
@@ -144,6 +149,9 @@ private:
     case Operand::Kind::Tile:
       return &described[index].emplace<isa::Tile>(describe(core, objectOf<const Tile>(operand)));
     case Operand::Kind::Tensor:
+      if (const auto &image = objectOf<const Tensor>(operand); isImage(image) && core.site().instruction == "tstore")
+        return &described[index].emplace<isa::GlobalTensor>(
+            asStrips(core, image, objectOf<const Tile>(operands[1]).validRows));
       return &described[index].emplace<isa::GlobalTensor>(describe(core, objectOf<const Tensor>(operand)));
     case Operand::Kind::Tensors:
       return groupOf(core, objectOf<const Tensors>(operand));

@@ -74,7 +74,7 @@ std::vector<Parameter> parametersOf(Tokens list) {
 llvm::Expected<std::optional<Cores>> coresDeclaredIn(Tokens head) {
   for (size_t at = 0; at < head.size(); ++at) {
     const Tokens qualifier = head.slice(at, qualifierLength(head, at));
-    if (qualifier.empty() || qualifier[0] == "__global__")
+    if (qualifier.empty() || isAnyOf(qualifier[0], {"__global__", "["}))
       continue;
     if (qualifier[0] != "__mix__")
       return qualifier[0] == "__cube__" || llvm::is_contained(qualifier, "aic") ? kCubeOnly : kVectorOnly;
@@ -130,6 +130,10 @@ llvm::Expected<KernelDefinition> kernelOf(const Declaration &declaration, Tokens
 
 size_t qualifierLength(Tokens tokens, size_t at) {
   const Token &token = tokens[at];
+  // What pto-isa's AICORE stands for.
+  if (token == "[" && at + 3 < tokens.size() && tokens[at + 1] == "aicore" && tokens[at + 2] == "]" &&
+      tokens[at + 3].isWord)
+    return 3;
   if (!token.text.starts_with("__"))
     return 0;
   if (isAnyOf(token, {"__global__", "__cube__", "__vector__"}))

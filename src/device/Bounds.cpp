@@ -25,9 +25,10 @@ void checkBounds(CoreState &core, const Access &access, ByteRange hull, int64_t 
   const std::string message =
       text({core.site->instruction, " ", verbOf(access.kind), " ", describe(hull, access.memory, access.buffer), " as ",
             access.operand, ", but it has ", size, " bytes"});
-  if (hull.begin < 0 || !access.buffer || access.kind != AccessKind::Read || hull.end > size + access.buffer->padding())
+  if (hull.begin < 0 || !access.buffer || hull.end > size + access.buffer->padding())
     core.fail(FindingKind::OutOfBounds, message);
-  core.report(FindingKind::OutOfBounds, message + "; the rest is the allocator's padding", Severity::Warning);
+  core.report(FindingKind::OutOfBounds, message + "; the rest is the allocator's padding",
+              access.kind == AccessKind::Read ? Severity::Warning : Severity::Error);
 }
 
 void appendAll(Access access, std::span<const Stride> outer, Buffer *toTouch, std::vector<Access> &accesses) {

@@ -6,6 +6,7 @@
 #include "target/TileLayout.h"
 
 #include <array>
+#include <optional>
 
 namespace pw::device {
 class Buffer;
@@ -24,6 +25,8 @@ struct Tile {
   TileLayout layout;
   Extent valid;
   PadValue pad = PadValue::Null;
+  // The bits of an element, in place of `pad`.
+  std::optional<uint32_t> customPad;
 };
 
 // A place in global memory.
@@ -46,6 +49,9 @@ struct GlobalTensor {
   std::array<int64_t, kRank> sizes{1, 1, 1, 1, 1};
   std::array<int64_t, kRank> strides{};
   TensorLayout layout = TensorLayout::Nd;
+  // A transfer that disagrees with its tensor is an error. With this it then moves what the chip would, so that a host
+  // program gets the results that it gets on a board.
+  bool movesAsOnChip = false;
 };
 
 // A number as it would lie in memory, in the low bytes of `bits`; the other bytes are ignored. An instruction converts

@@ -262,8 +262,9 @@ bool Execution::writeProduct(std::string_view name, const Tile &tile, const Grid
 }
 
 void Execution::useScratch(const Tile *tmp) {
-  if (tmp && hasElements(core, "tmp", *tmp))
-    declare(AccessKind::Scratch, "tmp", lyingByRows(*tmp), lyingByRows(*tmp, tmp->valid), {});
+  // The library never looks at its valid shape, so C++ kernels give any.
+  if (const Extent used = tmp ? common(tmp->valid, shapeOf(*tmp)) : Extent{}; used.rows > 0 && used.cols > 0)
+    declare(AccessKind::Scratch, "tmp", lyingByRows(*tmp), lyingByRows(*tmp, used), {});
 }
 
 void Execution::useScratchOnA3(const Tile *tmp) {

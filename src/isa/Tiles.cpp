@@ -72,4 +72,13 @@ Grid padded(const Grid &inner, PadValue pad, Extent size) {
   return whole;
 }
 
+Grid padded(const Grid &inner, const Tile &like, Extent size) {
+  if (!like.customPad)
+    return padded(inner, like.pad, size);
+  Grid whole(inner.element(), size);
+  whole.paste({}, Grid::filled({inner.element(), *like.customPad}, size));
+  whole.paste({}, inner);
+  return whole;
+}
+
 } // namespace pw::isa

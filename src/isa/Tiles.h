@@ -42,5 +42,7 @@ Grid padding(PadValue pad, Element element, Extent size);
 
 // `inner` at the top left, and padding around it.
 Grid padded(const Grid &inner, PadValue pad, Extent size);
+// With the pad value of this tile.
+Grid padded(const Grid &inner, const Tile &like, Extent size);
 
 } // namespace pw::isa

@@ -59,7 +59,7 @@ def taxpy(k, element):
     for sum_element in dict.fromkeys([element, "f32"]):
         x, y = k.random(element, (5, 37), low=0), k.random(sum_element, (5, 37), low=0)
         total = k.op("taxpy", [k.load(element, (8, 64), x), k.constant(1.5, element)], k.load(sum_element, (8, 64), y))
-        k.expect(total, y + 1.5 * x.astype(np.float64), ulps=1)
+        k.expect(total, y + y.dtype.type(1.5) * x.astype(y.dtype))
 
 
 @case(FLOATS)

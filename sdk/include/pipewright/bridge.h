@@ -66,6 +66,10 @@ struct Tile {
   // `tpop` sets it, in a tile that it is passed as any other instruction is.
   mutable int64_t address;
   int64_t validRows, validCols;
+  // For an f32 factor whose fractals are spaced for a multiple of 16.
+  bool alignsK = false;
+  // Set by the copies that space their fractals by the valid shape, whatever the type says.
+  mutable bool isCompact = false;
 };
 
 struct Tensor {

@@ -39,13 +39,25 @@ struct Real {
 
   Real() = default;
   template <typename T, std::enable_if_t<kIsNumber<T>, int> = 0>
-  Real(T value) : bits(static_cast<Bits>(bridge::convert(Number(value), Format))) {}
+  constexpr Real(T value) : bits(bitsOf(value)) {}
   operator float() const { return fromBits<float>(bridge::convert({Format, bits}, Element::F32)); }
 
   Real &operator+=(float other) { return *this = *this + other; }
   Real &operator-=(float other) { return *this = *this - other; }
   Real &operator*=(float other) { return *this = *this * other; }
   Real &operator/=(float other) { return *this = *this / other; }
+
+private:
+  template <typename T>
+  static constexpr Bits bitsOf(T value) {
+    if constexpr (Format == Element::BF16 && std::is_arithmetic_v<T>) {
+      // A constant that needs no rounding is the upper half of a `float`.
+      if (__builtin_is_constant_evaluated() && static_cast<float>(value) == value)
+        if (const auto single = __builtin_bit_cast(uint32_t, static_cast<float>(value)); (single & 0xffff) == 0)
+          return single >> 16;
+    }
+    return static_cast<Bits>(bridge::convert(Number(value), Format));
+  }
 };
 
 // Two 4-bit values, on which only instructions compute.

@@ -79,19 +79,23 @@ void transposeEach(Core &core, const Tile &dst, const Tile &src, const Tile &tmp
   run.write("dst", dst, result);
 }
 
-// From [groups, filters, runs, C0] to [groups, runs, room, C0]. The room past the filters stays as it is.
-void toFilters(Core &core, const Tile &dst, const Tile &src, int64_t filters, int64_t room, int64_t runs, int64_t c0) {
-  requireSides(core, filters > 0 && room >= filters && src.valid.cols / filters * room <= dst.valid.cols);
+// From [groups, room, runs, C0] to [groups, runs, room, C0], for the first `filters` of the room. The rest stays as it
+// is, except that the scalar unit, which moves groups with a C0 of no whole blocks, clears it.
+void toFilters(Core &core, const Tile &dst, const Tile &src, bool isGrouped, int64_t filters, int64_t room,
+               int64_t runs, int64_t c0) {
+  const int64_t group = room * runs * c0;
+  requireSides(core, filters > 0 && room >= filters && group > 0 && dst.valid.cols % group == 0);
+  const bool usesScalarUnit = c0 % elementsPerBlock(dst) != 0;
   Execution run(core, Pipe::V);
-  const Grid values = run.read("src", src, src.valid);
+  if (usesScalarUnit)
+    run.detourThroughScalarUnit();
+  const Grid values = run.read("src", src, {1, dst.valid.cols - ((room - filters) * runs * c0)});
   run.update("dst", dst, dst.valid, [&](const Grid &before) {
     Grid result(dst.element, dst.valid);
-    result.paste({}, before);
-    for (int64_t at = 0; at < values.cols() / c0; ++at) {
-      const auto [group, inside] = std::div(at, filters * runs);
-      result.paste({0, ((((group * runs) + (inside % runs)) * room) + (inside / runs)) * c0}, values, {0, at * c0},
-                   {1, c0});
-    }
+    result.paste({}, isGrouped && usesScalarUnit ? Grid::filled({dst.element, 0}, dst.valid) : before);
+    for (int64_t start = 0; start < result.cols(); start += group)
+      for (int64_t at = 0; at < filters * runs; ++at)
+        result.paste({0, start + (((at % runs * room) + (at / runs)) * c0)}, values, {0, start + (at * c0)}, {1, c0});
     return result;
   });
 }

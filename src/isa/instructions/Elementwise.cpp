@@ -4,6 +4,8 @@
 #include "isa/Faults.h"
 #include "isa/instructions/ElementwiseRun.h"
 
+#include <bit>
+
 namespace pw::isa {
 namespace {
 
@@ -22,6 +24,15 @@ void binary(Elementwise &run, const Tile &src0, const Tile &src1, const Formula 
 void binary(Core &core, const Tile &dst, const Tile &src0, const Tile &src1, const Formula &formula) {
   Elementwise run(core, dst);
   binary(run, src0, src1, formula);
+}
+
+// For the bits of any type.
+void bitwise(Core &core, Tile dst, Tile src0, Tile src1, const Formula &formula) {
+  for (Tile *tile : {&dst, &src0, &src1})
+    if (!isInteger(tile->element))
+      tile->element = std::array{Element::U8, Element::U16, Element::U32,
+                                 Element::U64}[std::countr_zero<uint64_t>(bytesOf(tile->element))];
+  binary(core, dst, src0, src1, formula);
 }
 
 void shift(Core &core, const Tile &dst, const Tile &src0, const Tile &src1, const Formula &formula) {
@@ -88,8 +99,8 @@ void tmul(Core &core, const Tile &dst, const Tile &src0, const Tile &src1) { bin
 void tdiv(Core &core, const Tile &dst, const Tile &src0, const Tile &src1) { binary(core, dst, src0, src1, kDivide); }
 void tmax(Core &core, const Tile &dst, const Tile &src0, const Tile &src1) { binary(core, dst, src0, src1, kMax); }
 void tmin(Core &core, const Tile &dst, const Tile &src0, const Tile &src1) { binary(core, dst, src0, src1, kMin); }
-void tand(Core &core, const Tile &dst, const Tile &src0, const Tile &src1) { binary(core, dst, src0, src1, kAnd); }
-void tor(Core &core, const Tile &dst, const Tile &src0, const Tile &src1) { binary(core, dst, src0, src1, kOr); }
+void tand(Core &core, const Tile &dst, const Tile &src0, const Tile &src1) { bitwise(core, dst, src0, src1, kAnd); }
+void tor(Core &core, const Tile &dst, const Tile &src0, const Tile &src1) { bitwise(core, dst, src0, src1, kOr); }
 void tshl(Core &core, const Tile &dst, const Tile &src0, const Tile &src1) { shift(core, dst, src0, src1, kShiftLeft); }
 void tshr(Core &core, const Tile &dst, const Tile &src0, const Tile &src1) {
   shift(core, dst, src0, src1, kShiftRight);
@@ -107,6 +118,7 @@ void tprelu(Core &core, const Tile &dst, const Tile &src0, const Tile &src1, con
   // The library also uses the row after the valid ones of dst.
   Tile used = *tmp;
   used.valid.rows = dst.valid.rows + 1;
+  hasElements(core, "tmp", used);
   run.useScratch(&used);
 }
 
@@ -138,7 +150,10 @@ void txors(Core &core, const Tile &dst, const Tile &src, Scalar scalar, const Ti
 void taxpy(Core &core, const Tile &dst, const Tile &src, Scalar scalar) {
   Elementwise run(core, dst);
   const Grid before = run("dst", dst);
-  run.compute(kAddProduct, before, run("src", src), run(scalar, src.element));
+  requireElement(core, !isInteger(dst.element), "dst", dst.element);
+  // The product is rounded to the type of dst.
+  run.compute(kAdd, before,
+              apply(kMultiply, rounded(run("src", src), dst.element), rounded(run(scalar, src.element), dst.element)));
 }
 void tdivs(Core &core, const Tile &dst, const Tile &src, Scalar scalar) {
   Elementwise run(core, dst);

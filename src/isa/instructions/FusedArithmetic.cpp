@@ -1,4 +1,4 @@
-// Several steps of arithmetic in one instruction. Each step is computed in `float` or in 64 bits.
+// Several steps of arithmetic in one instruction.
 
 #include "isa/instructions/ElementwiseRun.h"
 #include "isa/instructions/LibraryOnly.h"
@@ -11,21 +11,14 @@ constexpr auto rectified(auto value) { return value <= 0 ? 0 : value; }
 constexpr Formula kAddRelu = [](auto a, auto b) { return rectified(a + b); };
 constexpr Formula kSubtractRelu = [](auto a, auto b) { return rectified(a - b); };
 
-void ontoDst(Core &core, const Tile &dst, const Tile &src0, const Tile &src1, const Formula &formula) {
+// The product is rounded before it is added.
+template <bool MultipliesDst, const Formula &Sum>
+void multiplyAdd(Core &core, const Tile &dst, const Tile &src0, const Tile &src1) {
   Elementwise run(core, dst);
   const Grid before = run("dst", dst);
   const Grid first = run("src0", src0);
-  run.compute(formula, before, first, run("src1", src1));
-}
-
-void tfusedmuladd(Core &core, const Tile &dst, const Tile &src0, const Tile &src1) {
-  ontoDst(core, dst, src0, src1, [](auto d, auto a, auto b) { return (d * a) + b; });
-}
-void tfusedmuladdrelu(Core &core, const Tile &dst, const Tile &src0, const Tile &src1) {
-  ontoDst(core, dst, src0, src1, [](auto d, auto a, auto b) { return rectified((d * a) + b); });
-}
-void tmuladddst(Core &core, const Tile &dst, const Tile &src0, const Tile &src1) {
-  ontoDst(core, dst, src0, src1, [](auto d, auto a, auto b) { return d + (a * b); });
+  const Grid second = run("src1", src1);
+  run.compute(Sum, apply(formulas::kMultiply, first, MultipliesDst ? before : second), MultipliesDst ? second : before);
 }
 
 void tsubrelu(Core &core, const Tile &dst, const Tile &src0, const Tile &src1) {
@@ -71,9 +64,9 @@ void tpairreducesum(Core &core, const Tile &dst, const Tile &src) {
 } // namespace
 
 void addFusedArithmetic(Table &table) {
-  table.add("tfusedmuladd", tfusedmuladd);
-  table.add("tfusedmuladdrelu", tfusedmuladdrelu);
-  table.add("tmuladddst", tmuladddst);
+  table.add("tfusedmuladd", multiplyAdd</*MultipliesDst=*/true, formulas::kAdd>);
+  table.add("tfusedmuladdrelu", multiplyAdd</*MultipliesDst=*/true, kAddRelu>);
+  table.add("tmuladddst", multiplyAdd</*MultipliesDst=*/false, formulas::kAdd>);
   table.add("tsubrelu", tsubrelu);
   table.add("taddreluconv", thenNarrow<kAddRelu>);
   table.add("tsubreluconv", thenNarrow<kSubtractRelu>);

@@ -43,6 +43,9 @@ public:
 
 private:
   bool isMx() const { return tensor.layout == TensorLayout::MxAZz || tensor.layout == TensorLayout::MxBNn; }
+  void object(FindingKind kind, bool goesOn, const std::string &predicate) const {
+    goesOn ? reportThatIt(core, kind, predicate) : failAsIt(core, kind, predicate);
+  }
   void checkScales();
   Extent viewSize() const;
   void settleSize(Extent view, bool isLoad);
@@ -84,9 +87,9 @@ Transfer::Transfer(Core &core, const Tile &tile, const GlobalTensor &given, Name
   }
   settleSize(viewSize(), isLoad);
   if (moved.cols > 1 && tensor.strides[4] != 1)
-    failAsIt(core, FindingKind::InvalidOperand,
-             text("needs the elements of each ", isTurned ? "column" : "row", " of ", tensorName,
-                  " to be neighbours, but their stride is ", tensor.strides[4]));
+    object(FindingKind::InvalidOperand, tensor.movesAsOnChip,
+           text("needs the elements of each ", isTurned ? "column" : "row", " of ", tensorName,
+                " to be neighbours, but their stride is ", tensor.strides[4]));
 }
 
 // The library takes the fractals of a strip to be dense, whatever the strides say.
@@ -121,16 +124,23 @@ void Transfer::settleSize(Extent view, bool isLoad) {
                         : turned.memory == Memory::Acc ? turned.valid
                                                        : Extent{view.rows, turned.valid.cols};
   moved = common(wanted, view);
+  const bool movesLines = tensor.movesAsOnChip && isA3 && !turned.layout.isBoxed() && !isNz && !isMx();
   if (moved.rows > (isMx() ? roundUp(turned.layout.rows, tensor.sizes[3]) : turned.layout.rows) ||
-      moved.cols > turned.layout.cols)
-    failAsIt(core, FindingKind::OutOfBounds,
-             text("moves ", asGiven(moved), " elements, but ", tileName, " is a tile of ", asGiven(shapeOf(turned))));
-  if (moved != wanted)
+      moved.cols > turned.layout.cols) {
+    object(FindingKind::OutOfBounds, movesLines && moved.rows <= capacityOf(turned.memory, core.arch()),
+           text("moves ", asGiven(moved), " elements, but ", tileName, " is a tile of ", asGiven(shapeOf(turned))));
+    turned.layout.rows = moved.rows;
+  } else if (moved != wanted)
     reportThatIt(core, FindingKind::OutOfBounds,
                  text("moves ", asGiven(wanted), " elements, but ", tensorName, " is a view of ", asGiven(view)));
   else if (isA3 && !followsView && view != turned.valid)
     reportMismatch(core, text("expects the valid shape ", asGiven(turned.valid), " of ", tileName, " to be the shape ",
                               asGiven(view), " of ", tensorName));
+  // A3 is told the gap between two lines and not their pitch.
+  if (movesLines) {
+    tensor.strides[3] += wanted.cols - view.cols;
+    moved = wanted;
+  }
 }
 
 std::vector<Piece> Transfer::access(Execution &run, AccessKind kind) const {
@@ -212,8 +222,9 @@ void storeWithOperands(Core &core, const GlobalTensor &dst, const Tile &src, con
 } // namespace
 
 void writeLoaded(Execution &run, std::string_view name, const Tile &dst, const Grid &values) {
-  const PadValue pad = dst.memory == Memory::Mat && dst.layout.isBoxed() ? PadValue::Zero : dst.pad;
-  run.write(name, dst, padded(values, pad, inWholeBlocks(dst, values.size())));
+  const Extent size = inWholeBlocks(dst, values.size());
+  const bool padsWithZeros = dst.memory == Memory::Mat && dst.layout.isBoxed();
+  run.write(name, dst, padsWithZeros ? padded(values, PadValue::Zero, size) : padded(values, dst, size));
 }
 
 void tload(Core &core, const Tile &dst, const GlobalTensor &src) { load(core, dst, src, {"dst", "src"}); }

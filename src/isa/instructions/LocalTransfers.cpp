@@ -12,6 +12,19 @@ namespace {
 constexpr MemorySet kFilledWhole{Memory::Left,    Memory::Right,     Memory::Bias,
                                  Memory::Scaling, Memory::LeftScale, Memory::RightScale};
 
+// The vector unit masks its copies, so the rest of the last fractals stays as it is.
+void writeMasked(Execution &run, const Tile &dst, const Grid &values, TileUse use) {
+  const int64_t width = dst.layout.box().cols;
+  const int64_t whole = values.cols() / width * width;
+  if (arrangementOf(dst.layout) != Arrangement::Nz || whole == values.cols())
+    return run.write("dst", dst, values, use);
+  run.write("dst", dst, values.window({}, {values.rows(), whole}), use);
+  Tile strip = from(dst, {0, whole});
+  strip.layout = {.rows = values.rows(), .cols = width, .elementBytes = dst.layout.elementBytes};
+  strip.valid = {values.rows(), values.cols() - whole};
+  run.write("dst", strip, values.window({0, whole}, strip.valid), use);
+}
+
 // The two ends of a copy, as the hardware treats them.
 class Copy {
 public:
@@ -34,6 +47,7 @@ private:
   Fixpipe fixpipe;
   AccToVec mode;
   TileUse srcUse, dstUse;
+  bool isWindow = false;
 };
 
 Copy::Copy(Core &core, const Tile &givenDst, const Tile &givenSrc, Fixpipe fixpipe, AccToVec mode)
@@ -57,6 +71,7 @@ Extent Copy::shareOf(Extent size) const {
 }
 
 void Copy::narrow(Tile &end, Position first, Extent size) {
+  isWindow = true;
   const bool isSource = &end == &src;
   const std::string_view name = isSource ? "src" : "dst";
   if (end.layout.isBoxed())
@@ -108,7 +123,8 @@ void Copy::move(Extent size) {
   }
   dstUse.owner = inMemoryOfBlock(run.core, dst.memory).owner;
   const auto copy = [&](const Tile &to, const Tile &source, Extent part) {
-    run.write("dst", to, readForTransfer(run, "src", source, part, to.memory, to.element, srcUse), dstUse);
+    const Grid values = readForTransfer(run, "src", source, part, to.memory, to.element, srcUse);
+    isWindow &&pipe == Pipe::V ? writeMasked(run, to, values, dstUse) : run.write("dst", to, values, dstUse);
   };
   // This spares turning the elements twice.
   if (liesByColumns(dst) && liesByColumns(src))
@@ -169,7 +185,7 @@ void arrangeScales(Core &core, const Tile &dst, const Tile &src, const Tile &scr
   run.scope.scratch("fp", {Memory::Vec, {scratch.address, scratch.layout.byteSize()}});
 }
 
-// A window of an ND tile becomes fractals, on A3 too. The rest of their rows stays as it is.
+// A window of an ND tile becomes fractals, on A3 too.
 void extractAsFractals(Core &core, const Tile &dst, const Tile &src, int64_t row, int64_t col) {
   if (!hasElements(core, "dst", dst))
     return;
@@ -181,13 +197,7 @@ void extractAsFractals(Core &core, const Tile &dst, const Tile &src, int64_t row
     run.detourThroughScalarUnit();
   else if (run.isA3() && dst.valid.cols * dst.layout.elementBytes % 2 != 0)
     run.useLibraryScratch();
-  const Grid window = run.read("src", from(src, {row, col}), dst.valid, kAtAnyElement);
-  run.update("dst", dst, inWholeBlocks(dst, dst.valid), [&](const Grid &before) {
-    Grid after(dst.element, before.size());
-    after.paste({}, before);
-    after.paste({}, window);
-    return after;
-  });
+  writeMasked(run, dst, run.read("src", from(src, {row, col}), dst.valid, kAtAnyElement), {});
 }
 
 } // namespace

@@ -97,9 +97,10 @@ Grid inTf32(const Grid &values, Ties ties) {
   return result;
 }
 
-void multiplyInTf32(Core &core, const Tile &dst, const Tile *accIn, const Tile &lhs, const Tile &rhs, const Tile *bias,
-                    AccPhase phase, bool isGemv, Ties ties) {
-  multiply(core, {dst, lhs, rhs, phase, isGemv, accIn, bias, nullptr, nullptr, ties});
+void multiplyInMode(Core &core, const Tile &dst, const Tile *accIn, const Tile &lhs, const Tile &rhs, const Tile *bias,
+                    AccPhase phase, bool isGemv, int64_t rounding, bool alignsK) {
+  const auto ties = rounding == 0 ? std::nullopt : std::optional(static_cast<Ties>(rounding));
+  multiply(core, {dst, lhs, rhs, phase, isGemv, accIn, bias, nullptr, nullptr, ties, alignsK});
 }
 
 // Says whether the first `used` elements of dst are defined.
@@ -183,7 +184,8 @@ void multiply(Core &core, const Product &product) {
     reportMismatch(core, text("takes m, k and n of at most ", kLongestProductSide, ", not ", m, ", ", k, " and ", n));
   requireElement(core, dst.element == (isInteger(lhs.element) ? Element::I32 : Element::F32), "dst", dst.element);
   if (!product.isGemv && lhs.layout.rows > 1)
-    checkSpacing(core, "lhs", inPairs(core, lhs), {m, k});
+    checkSpacing(core, "lhs", inPairs(core, lhs),
+                 {m, product.alignsK && lhs.layout.compact == CompactMode::Null ? roundUp(k, kProductSide) : k});
   checkSpacing(core, "rhs", inPairs(core, rhs), {k, n});
   checkSpacing(core, "dst", dst, {m, n});
 
@@ -209,7 +211,7 @@ void tgetScaleAddr(Core &, const Tile &src, Tile &dst) { dst.address = scaleAddr
 void addMatrix(Table &table) {
   Forms<false>::addTo(table);
   Forms<true>::addTo(table);
-  table.add("tmatmul.tf32", multiplyInTf32);
+  table.add("tmatmul.f32", multiplyInMode);
   table.add("tget_scale_addr", tgetScaleAddr);
 }
 

@@ -31,6 +31,8 @@ struct Product {
   const Tile *rhsScale = nullptr;
   // With this, f32 factors are first rounded to nearest at 11 bits of fraction.
   std::optional<Ties> tf32;
+  // The fractals of an f32 lhs are spaced for a multiple of 16 columns.
+  bool alignsK = false;
 };
 
 void multiply(Core &core, const Product &product);

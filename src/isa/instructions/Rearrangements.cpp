@@ -19,8 +19,9 @@ void zeroAroundValidRegion(Execution &run, const Tile &dst) {
   run.write("dst", from(dst, {0, kept.cols}), padding(PadValue::Zero, dst.element, {rows, cols - kept.cols}));
 }
 
-// `value`, if given, stands for the pad value of dst.
-void fillAround(Core &core, const Tile &dst, const Tile &src, const Scalar *value) {
+} // namespace
+
+void tfillpad(Core &core, const Tile &dst, const Tile &src) {
   if (!hasElements(core, "dst", dst))
     return;
   Execution run(core, fillPipe(dst.memory));
@@ -30,12 +31,10 @@ void fillAround(Core &core, const Tile &dst, const Tile &src, const Scalar *valu
   // A3 trusts that a source with the same pad value is padded to the end of its last block.
   hasElements(core, "src", src);
   const Extent blocks = inWholeBlocks(src, src.valid);
-  const bool trustsSource = run.isA3() && !value && src.pad == dst.pad;
+  const bool trustsSource = run.isA3() && src.pad == dst.pad && src.customPad == dst.customPad;
   const Grid kept = run.read("src", src, trustsSource ? blocks : src.valid).as(dst.element);
   const Extent whole{std::max(dst.valid.rows, kept.rows()), std::max(dst.layout.cols, kept.cols())};
-  Grid result(dst.element, whole);
-  result.paste({}, value ? Grid::filled(*value, whole) : padding(dst.pad, dst.element, whole));
-  result.paste({}, kept);
+  const Grid result = padded(kept, dst, whole);
   run.write("dst", dst, result);
   if (run.isA3() && !trustsSource && dst.layout.elementBytes == 1) {
     run.scope.handOver(Pipe::S);
@@ -43,10 +42,6 @@ void fillAround(Core &core, const Tile &dst, const Tile &src, const Scalar *valu
               result.window({0, kept.cols()}, {kept.rows(), blocks.cols - kept.cols()}));
   }
 }
-
-} // namespace
-
-void tfillpad(Core &core, const Tile &dst, const Tile &src) { fillAround(core, dst, src, nullptr); }
 
 void tconcat(Core &core, const Tile &dst, const Tile &src0, const Tile &src1) {
   if (!hasElements(core, "dst", dst))
@@ -84,7 +79,6 @@ void ttrans(Core &core, const Tile &dst, const Tile &src, const Tile *tmp) {
 void addRearrangements(Table &table) {
   for (const char *mnemonic : {"tfillpad", "tfillpad_expand", "tfillpad_inplace"})
     table.add(mnemonic, tfillpad);
-  table.add("tfillpad.value", fillAround);
   table.add("tconcat", tconcat);
   table.add("ttrans", ttrans);
 }

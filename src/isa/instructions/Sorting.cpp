@@ -41,9 +41,9 @@ void tsort32(Core &core, const Tile &dst, const Tile &src, const Tile &idx, cons
   // The last block is written whole, its padding too.
   const int64_t end = ((size.rows - 1) * dst.layout.pitch()) + (roundUp(size.cols, kSortBlock) * bytesOf(kPair));
   if (tail != 0 && end > dst.layout.byteSize())
-    failAsIt(core, FindingKind::OutOfBounds,
-             text("writes whole blocks of ", kSortBlock, " pairs, which need ", end, " bytes of dst; it has ",
-                  dst.layout.byteSize()));
+    reportThatIt(core, FindingKind::OutOfBounds,
+                 text("writes whole blocks of ", kSortBlock, " pairs, which need ", end, " bytes of dst; it has ",
+                      dst.layout.byteSize()));
   Grid pairs(kPair, size);
   std::vector<Entry> block;
   for (int64_t r = 0; r < size.rows; ++r)

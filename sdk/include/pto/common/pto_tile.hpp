@@ -72,6 +72,15 @@ struct Tile : pw::bridge::Tile {
     (ValidRow == DYNAMIC ? validRows : validCols) = side;
   }
 
+  Tile(const Tile &) = default;
+  // Kernels assign a new tile to change the valid shape. Its address is indeterminate, and they expect the old one.
+  Tile &operator=(const Tile &other) {
+    const int64_t kept = other.address == kNoAddress ? address : other.address;
+    pw::bridge::Tile::operator=(other);
+    address = kept;
+    return *this;
+  }
+
   // The address within the tile's memory, which the host cannot dereference.
   TileDType data() const { return reinterpret_cast<TileDType>(address); }
 
@@ -114,13 +123,11 @@ struct Tile : pw::bridge::Tile {
     pw::bridge::registers().tf32Rounding = static_cast<int>(rounding);
   }
   void ResetMadMode() { SetMadTF32Mode(RoundMode::CAST_NONE); }
-  // It spaces the fractals alike for the copy and the product, so no result depends on it.
-  bool GetKAligned() const { return isKAligned; }
-  void SetKAligned(bool isOn) { isKAligned = isOn; }
+
+  bool GetKAligned() const { return alignsK; }
+  void SetKAligned(bool isOn) { alignsK = isOn; }
 
 private:
-  bool isKAligned = false;
-
   static constexpr pw::bridge::TileForm kForm{
       pw::sdk::memoryOf(Memory),        pw::sdk::elementOf<DType>(),    Rows,         Cols,
       static_cast<uint8_t>(BlockOrder), static_cast<uint8_t>(BoxOrder), FractalBytes, static_cast<uint8_t>(Spacing),

@@ -27,6 +27,11 @@ private:
   }
 };
 
+inline AnyTile asCompact(AnyTile dst) {
+  dst.isCompact = true;
+  return dst;
+}
+
 // The tile's sides say how much moves, and the tensor's strides from where.
 inline void loadConvTile(bridge::Place place, AnyConvTile dst, AnyTensor src) {
   bridge::Tensor view = src;
@@ -56,7 +61,8 @@ inline void rearrange(bridge::Place place, AnyConvTile dst, AnyConvTile src, Any
     issue(place, "ttrans.each", {to, from, tmp, pixels, src.shape[n + 4]});
   else if (goes(Layout::NC1HWC0, Layout::FRACTAL_Z) || goes(Layout::GNC1HWC0, Layout::FRACTAL_Z))
     issue(place, "ttrans.filters",
-          {to, from, src.shape[n], dst.count(1, 3), src.count(n + 1, n + 4), src.shape[n + 4]});
+          {to, PlainTile(src.memory, src.element, src.address, 1, to.shape.cols), n, src.shape[n], dst.count(1, 3),
+           src.count(n + 1, n + 4), src.shape[n + 4]});
   else if (goes(Layout::NCDHW, Layout::FRACTAL_Z_3D))
     issue(place, "ttrans.filters3d",
           {to, from, tmp, src.shape[0], dst.count(1, 3), src.shape[1], src.shape[2], src.count(3, 5), dst.shape[3]});
@@ -83,7 +89,7 @@ inline void imageToColumns(bridge::Place place, AnyTile dst, AnyConvTile src, in
   if (src.transposes)
     bridge::refuse(place, "timg2col", "that transposes");
   issue(place, "timg2col",
-        {dst, AsOneRow(src), row, col, src.channels, bridge::Scalar{src.element, registers().marginBits},
+        {asCompact(dst), AsOneRow(src), row, col, src.channels, bridge::Scalar{src.element, registers().marginBits},
          // Down the image, then across it.
          map.height, map.margins[2], map.margins[3], src.filterH, src.strideH, src.dilationH, //
          map.width, map.margins[0], map.margins[1], src.filterW, src.strideW, src.dilationW});
@@ -101,9 +107,10 @@ RecordEvent TLOAD(AnyConvTile dst, AnyTensor src, PW_EVENTS) {
   return {place};
 }
 PW_PLAIN(TEXPANDS, (AnyConvTile dst, AnyNumber scalar), "texpands", pw::sdk::AsOneRow(dst), scalar)
-PW_PLAIN(TEXTRACT, (AnyTile dst, AnyConvTile src, uint16_t row = 0, uint16_t col = 0), "textract", dst,
-         pw::sdk::AsFilters(src), {}, {}, row, col, 0, 0)
-PW_PLAIN(TMOV, (AnyTile dst, AnyConvTile src), "textract", dst, pw::sdk::AsFilters(src), {}, {}, 0, 0, 0, 0)
+PW_PLAIN(TEXTRACT, (AnyTile dst, AnyConvTile src, uint16_t row = 0, uint16_t col = 0), "textract",
+         pw::sdk::asCompact(dst), pw::sdk::AsFilters(src), {}, {}, row, col, 0, 0)
+PW_PLAIN(TMOV, (AnyTile dst, AnyConvTile src), "textract", pw::sdk::asCompact(dst), pw::sdk::AsFilters(src), {}, {}, 0,
+         0, 0, 0)
 
 template <typename...>
 RecordEvent TTRANS(AnyConvTile dst, AnyConvTile src, AnyTile tmp, PW_EVENTS) {

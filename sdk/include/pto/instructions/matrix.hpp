@@ -8,8 +8,10 @@ namespace pw::sdk {
 // A product without scales follows the core's mode.
 inline pto::RecordEvent multiply(bridge::Place place, const char *mnemonic, bool isGemv, int phase, AnyTile dst,
                                  const bridge::Tile *in, AnyTile lhs, AnyTile rhs, const bridge::Tile *bias) {
-  if (const int rounding = lhs.form->element == Element::F32 ? bridge::registers().tf32Rounding : 0)
-    return issue(place, "tmatmul.tf32", {dst, in, lhs, rhs, bias, phase, isGemv, rounding});
+  const int rounding = bridge::registers().tf32Rounding;
+  const bool alignsK = lhs.alignsK || rhs.alignsK;
+  if (lhs.form->element == Element::F32 && (rounding != 0 || alignsK))
+    return issue(place, "tmatmul.f32", {dst, in, lhs, rhs, bias, phase, isGemv, rounding, alignsK});
   return in     ? issue(place, mnemonic, {dst, in, lhs, rhs, phase})
          : bias ? issue(place, mnemonic, {dst, lhs, rhs, bias, phase})
                 : issue(place, mnemonic, {dst, lhs, rhs, phase});

@@ -45,7 +45,19 @@ PW_OPTION_FIRST(TPRINT, (AnyTile src, AnyTensor tmp), "tprint", src, tmp, Given:
 PW_OPTIONS_AROUND(2, TSTORE, (AnyTensor dst, AnyTile src), "tstore", dst, src, {}, {}, PW_STORE_OPTIONS)
 PW_OPTIONS_AROUND(2, TSTORE, (AnyTensor dst, AnyTile src, uint64_t parameter), "tstore", dst, src, {}, PW_QUANT,
                   PW_STORE_OPTIONS)
-PW_OPTIONS_AROUND(3, TSTORE_FP, (AnyTensor dst, AnyTile src, AnyTile fp), "tstore", dst, src, fp, {}, PW_STORE_OPTIONS)
+template <typename = void, typename = void, typename = void, auto... Rest>
+RecordEvent TSTORE_FP(AnyTensor dst, AnyTile src, AnyTile fp, PW_EVENTS) {
+  using Given = pw::sdk::Options<Rest...>;
+#ifdef PTO_NPU_ARCH_A2A3
+  // pto-isa has it too, so kernels load `fp` just before.
+  pipe_barrier(PIPE_FIX, place);
+#endif
+  return pw::sdk::issue(place, "tstore", {dst, src, fp, {}, PW_STORE_OPTIONS});
+}
+template <STPhase Phase, typename = void, typename = void, typename = void, auto... Rest>
+RecordEvent TSTORE_FP(AnyTensor dst, AnyTile src, AnyTile fp, PW_EVENTS) {
+  return TSTORE_FP<void, void, void, Phase, Rest...>(dst, src, fp, {}, {}, {}, {}, {}, {}, place);
+}
 
 // The plain number is the axis along which a third tile in `vec` has MX scales arranged.
 #define PW_MOVE(types, NAME, parameters, ...)                                                                          \

@@ -19,13 +19,6 @@ inline const char *conversionOf(AnyTile dst, AnyTile src) {
   return dst.form->element == Element::I4 ? "tcvt.to_i4" : src.form->element == Element::I4 ? "tcvt.from_i4" : "tcvt";
 }
 
-inline pto::RecordEvent fillPad(bridge::Place place, AnyTile dst, AnyTile src) {
-  const auto pad = static_cast<pto::PadValue>(dst.form->pad);
-  if (!pto::isCustomPadValue(pad))
-    return issue(place, "tfillpad", {dst, src});
-  return issue(place, "tfillpad.value", {dst, src, bridge::Scalar{dst.form->element, pto::getCustomPadBits(pad)}});
-}
-
 } // namespace pw::sdk
 
 namespace pto {
@@ -203,9 +196,7 @@ PW_PLAIN(TCONCAT, (AnyTile dst, AnyTile src0, AnyTile src1, AnyTile counts, AnyT
 // Its mode follows from the two tiles.
 #define PW_FILL(NAME, ...)                                                                                             \
   template <__VA_ARGS__>                                                                                               \
-  RecordEvent NAME(AnyTile dst, AnyTile src, PW_EVENTS) {                                                              \
-    return pw::sdk::fillPad(place, dst, src);                                                                          \
-  }
+  PW_FUNCTION((), NAME, (AnyTile dst, AnyTile src), "tfillpad", dst, src)
 PW_FILL(TFILLPAD, typename...)
 PW_FILL(TFILLPAD, TFillPadMode, typename...)
 PW_FILL(TFILLPAD, typename, PadValue)
