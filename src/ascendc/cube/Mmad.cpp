@@ -123,6 +123,7 @@ void multiply(const Api &api, const Operands &operands, const MmadParams &params
   const Hf32 &hf32 = api.state<Hf32>();
   const bool isHf32 = hf32.isOn && element == Element::F32;
 
+  api.state<UnitFlags>().write(api, params.unitFlag, {dst.address, dst.layout.byteSize()});
   isa::Execution run(api.core, Pipe::M);
   // HF32 goes twice as deep as float in the same time.
   run.scope.setMatmul({params.m, static_cast<int32_t>(isHf32 ? (filterDepth + 1) / 2 : filterDepth), params.n,
@@ -145,7 +146,6 @@ void multiply(const Api &api, const Operands &operands, const MmadParams &params
                        .bias = start.bias ? &*start.bias : nullptr,
                        .tf32 = isHf32 ? std::optional(hf32.ties) : std::nullopt},
                       isa::padded(left, PadValue::Null, {size.rows, params.k}), right, {params.m, params.n});
-  api.state<UnitFlags>().write(api, params.unitFlag, {dst.address, dst.layout.byteSize()});
 }
 
 } // namespace

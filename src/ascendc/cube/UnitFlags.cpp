@@ -1,32 +1,54 @@
 #include "ascendc/cube/UnitFlags.h"
 
+#include "ascendc/core/Flags.h"
+
+#include <utility>
+
 namespace pw::ascendc {
+namespace {
 
 constexpr uint8_t kKeeps = 2;
 constexpr uint8_t kFlips = 3;
 constexpr int64_t kUnitBytes = 512;
+
+[[noreturn]] void reportHang(const Api &api, int64_t unit, std::string_view awaited) {
+  api.fail(text("waits for the unit flag at byte ", unit * kUnitBytes, " of L0C to be ", awaited,
+                " with a unitFlag of 3 does, and none has"),
+           FindingKind::Deadlock);
+}
+
+} // namespace
 
 void checkUnitFlag(const Api &api, uint8_t unitFlag) {
   if (unitFlag != 0 && unitFlag != kKeeps && unitFlag != kFlips)
     api.fail(text("needs unitFlag to be 0, 2 or 3, but it is ", int{unitFlag}));
 }
 
-void UnitFlags::pass(const Api &api, uint8_t unitFlag, StridedBytes bytes, bool needsSet) {
-  // Whole fractals are handed over, even for fewer rows.
+void UnitFlags::write(const Api &api, uint8_t unitFlag, StridedBytes bytes) {
+  bool followsCopy = false;
+  for (int64_t unit = bytes.offset / kUnitBytes; unitFlag != 0 && unit * kUnitBytes < bytes.end(); ++unit) {
+    const State before = std::exchange(states[unit], unitFlag == kFlips ? State::Set : State::Clear);
+    if (before == State::Set)
+      reportHang(api, unit, "cleared, which only a copy out of L0C");
+    followsCopy = followsCopy || before == State::Emptied;
+  }
+  // That copy has waited for the products before it, so they are complete.
+  if (followsCopy)
+    barrier(api, Pipe::M);
+}
+
+void UnitFlags::read(const Api &api, uint8_t unitFlag, StridedBytes bytes) {
+  // Whole fractals are handed back, even for fewer rows.
   constexpr int64_t kGrain = 2 * kUnitBytes;
   for (int64_t index = 0; unitFlag != 0 && index < bytes.count; ++index) {
     const device::ByteRange run = device::runOf(bytes, index);
     const int64_t end = run.begin % kGrain == 0 ? isa::roundUp(run.end, kGrain) : run.end;
     for (int64_t unit = run.begin / kUnitBytes; unit * kUnitBytes < end; ++unit) {
-      if (unit * kUnitBytes < run.end && setUnits.contains(unit) != needsSet)
-        api.fail(text("waits for the unit flag at byte ", unit * kUnitBytes, " of L0C to be ",
-                      needsSet ? "set, which only an Mmad" : "cleared, which only a copy out of L0C",
-                      " with a unitFlag of 3 does, and none has"),
-                 FindingKind::Deadlock);
-      if (unitFlag == kFlips && needsSet)
-        setUnits.erase(unit);
-      else if (unitFlag == kFlips)
-        setUnits.insert(unit);
+      State &state = states[unit];
+      if (state != State::Set && unit * kUnitBytes < run.end)
+        reportHang(api, unit, "set, which only an Mmad");
+      if (state == State::Set && unitFlag == kFlips)
+        state = State::Emptied;
     }
   }
 }

@@ -6,7 +6,7 @@
 
 #include "ascendc/cube/Fractals.h"
 
-#include <set>
+#include <map>
 
 namespace pw::ascendc {
 
@@ -14,15 +14,16 @@ void checkUnitFlag(const Api &api, uint8_t unitFlag);
 
 class UnitFlags {
 public:
-  // `bytes` count from the start of L0C.
-  void write(const Api &api, uint8_t unitFlag, StridedBytes bytes) { pass(api, unitFlag, bytes, /*needsSet=*/false); }
-  void read(const Api &api, uint8_t unitFlag, StridedBytes bytes) { pass(api, unitFlag, bytes, /*needsSet=*/true); }
-  void clear() { setUnits.clear(); }
+  // `bytes` count from the start of L0C. Call this before the product's instruction is open.
+  void write(const Api &api, uint8_t unitFlag, StridedBytes bytes);
+  void read(const Api &api, uint8_t unitFlag, StridedBytes bytes);
+  void clear() { states.clear(); }
 
 private:
-  void pass(const Api &api, uint8_t unitFlag, StridedBytes bytes, bool needsSet);
+  // `Emptied` is clear, by a copy that no product has waited for yet.
+  enum class State : uint8_t { Clear, Set, Emptied };
 
-  std::set<int64_t> setUnits;
+  std::map<int64_t, State> states;
 };
 
 } // namespace pw::ascendc

@@ -168,6 +168,18 @@ class UnitFlag(CubeTest):
         kernel, _, result, expected = self.products(2, 3, 3)
         self.assert_result(kernel, result, expected)
 
+    def test_it_orders_a_product_after_those_of_the_last_tile(self):
+        kernel, mmad, _, expected = self.products(2, 3, 3)
+        kernel.Mmad(**mmad, unitFlag=3, unsynced=1)
+        self.assert_result(kernel, kernel.store(mmad, unitFlag=3), expected // 2)
+
+    def test_it_does_not_order_the_products_of_one_tile(self):
+        kernel = Kernel()
+        mmad = kernel.factors(self.values(16, 16), self.values(16, 16), "f16")
+        kernel.Mmad(**mmad, unitFlag=2, unsynced=1)
+        kernel.Mmad(**mmad, unitFlag=3, cmatrixInitVal=0)
+        self.assert_finding(kernel, "error: Mmad on M updates bytes [0, 1024) of L0C as dst while Mmad on M")
+
     def test_both_sides_need_it(self):
         kernel, *_ = self.products(2, 3, 0)
         self.assert_finding(kernel, "error: Fixpipe on FIX reads")
