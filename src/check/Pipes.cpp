@@ -29,7 +29,13 @@ std::optional<size_t> Rules::bitOf(Pipe from, Pipe to, int64_t id) const {
   return firstBits[from][to] + id;
 }
 
-bool Rules::needsOrder(const Mark &earlier, const Mark &later, bool isSameIteration) const {
+static bool startTogether(const Mark &earlier, const Mark &later) {
+  const Expr &start = earlier.boxes.front().start;
+  return start == later.boxes.front().start &&
+         llvm::all_of(start.terms, [](const Term &term) { return term.tense == Tense::Present; });
+}
+
+bool Rules::needsOrder(const Mark &earlier, const Mark &later, bool isSameIteration, bool wasCopiedOut) const {
   const Touch &a = earlier.access->touch;
   const Touch &b = later.access->touch;
   if (a.usesUnitFlag && b.usesUnitFlag && a.pipe != b.pipe && later.access->memory == Memory::Acc)
@@ -42,10 +48,9 @@ bool Rules::needsOrder(const Mark &earlier, const Mark &later, bool isSameIterat
     return true;
   if (isSelfOrdered(a.pipe, program.arch) || a.isHandover || b.isHandover)
     return false;
-  const Box &first = earlier.boxes.front();
-  const bool isSameTile = first == later.boxes.front() && llvm::all_of(first.start.terms, [](const Term &term) {
-                            return term.tense == Tense::Present;
-                          });
+  if (wasCopiedOut && b.usesUnitFlag && startTogether(earlier, later))
+    return false;
+  const bool isSameTile = earlier.boxes.front() == later.boxes.front() && startTogether(earlier, later);
   if (isSameTile && b.accumulates && b.product && a.product == b.product &&
       accumulatesInOrder(b.product->rows, b.product->cols))
     return false;
@@ -65,7 +70,8 @@ void Pipes::check(const Node &node, const Mark &mark, const Rules &rules, Overla
     switch (entry.stage) {
     case Stage::InFlight:
       if (!entry.witnesses[bitOf(access.touch.pipe)] &&
-          rules.needsOrder(earlier, mark, entry.witnesses[kSameIteration]) && overlap(earlier, mark, false))
+          rules.needsOrder(earlier, mark, entry.witnesses[kSameIteration], entry.witnesses[kCopiedOut]) &&
+          overlap(earlier, mark, false))
         fault(FindingKind::Race);
       // The line is fetched while a pipe may still be writing another part of it.
       if (isScalar && earlier.access->touch.writes() && earlier.access->touch.pipe != Pipe::S &&
@@ -105,6 +111,8 @@ void Pipes::execute(const Node &node, ArrayRef<const Mark *> marks, const Rules 
     check(node, *mark, rules, overlap, report, added);
   for (const Mark *mark : marks) {
     const Access &access = *mark->access;
+    if (access.touch.usesUnitFlag && access.touch.pipe == Pipe::Fix)
+      noteCopyOut(*mark);
     if (access.throughScalarCache() && access.mayGoStale)
       added.push_back({mark, Stage::Cached});
     // The scalar unit has what it reads before it issues anything else.
@@ -115,6 +123,14 @@ void Pipes::execute(const Node &node, ArrayRef<const Mark *> marks, const Rules 
   }
   for (const Entry &entry : added)
     insert(entry);
+}
+
+// The copy waits for the products, and the next product with the unit flag for the copy.
+void Pipes::noteCopyOut(const Mark &copy) {
+  for (Entry &entry : entries)
+    if (const Touch &touch = entry.mark->access->touch;
+        touch.usesUnitFlag && touch.pipe == Pipe::M && startTogether(*entry.mark, copy))
+      entry.witnesses.set(kCopiedOut);
 }
 
 // A later execution with the same bytes stands for the earlier one too.

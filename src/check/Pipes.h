@@ -35,7 +35,7 @@ public:
   bool isLegal(Pipe from, Pipe to) const;
   // The flag's place among the witnesses of an access; empty if the core has no such flag.
   std::optional<size_t> bitOf(Pipe from, Pipe to, int64_t id) const;
-  bool needsOrder(const Mark &earlier, const Mark &later, bool isSameIteration) const;
+  bool needsOrder(const Mark &earlier, const Mark &later, bool isSameIteration, bool wasCopiedOut) const;
 
   const Program &program;
 
@@ -70,10 +70,12 @@ public:
   void keepLatest(size_t count);
   size_t size() const { return entries.size(); }
 
-  // Pipes, then other cores, then the iteration that made the access, then two for each buffer id, then flags.
+  // Pipes, then other cores, the iteration that made the access, a copy that has waited for its unit flag, two for each
+  // buffer id, and flags.
   static constexpr size_t kAbroad = kPipeCount;
   static constexpr size_t kSameIteration = kAbroad + 1;
-  static constexpr size_t kFirstBufferBit = kSameIteration + 1;
+  static constexpr size_t kCopiedOut = kSameIteration + 1;
+  static constexpr size_t kFirstBufferBit = kCopiedOut + 1;
   static constexpr size_t kFirstFlagBit = kFirstBufferBit + (size_t{2} * kBufferIdCount);
 
 private:
@@ -109,6 +111,7 @@ private:
   void check(const Node &node, const Mark &mark, const Rules &rules, Overlap overlap, Report report,
              std::vector<Entry> &added) const;
   void lockBuffer(const Node &node, int64_t id, const Rules &rules, Report report);
+  void noteCopyOut(const Mark &copy);
   void insert(Entry entry);
   void normalize();
   void tell(size_t from, size_t to);

@@ -1,7 +1,5 @@
 #include "ascendc/cube/UnitFlags.h"
 
-#include "ascendc/core/Flags.h"
-
 #include <utility>
 
 namespace pw::ascendc {
@@ -25,16 +23,9 @@ void checkUnitFlag(const Api &api, uint8_t unitFlag) {
 }
 
 void UnitFlags::write(const Api &api, uint8_t unitFlag, StridedBytes bytes) {
-  bool followsCopy = false;
-  for (int64_t unit = bytes.offset / kUnitBytes; unitFlag != 0 && unit * kUnitBytes < bytes.end(); ++unit) {
-    const State before = std::exchange(states[unit], unitFlag == kFlips ? State::Set : State::Clear);
-    if (before == State::Set)
+  for (int64_t unit = bytes.offset / kUnitBytes; unitFlag != 0 && unit * kUnitBytes < bytes.end(); ++unit)
+    if (std::exchange(areSet[unit], unitFlag == kFlips))
       reportHang(api, unit, "cleared, which only a copy out of L0C");
-    followsCopy = followsCopy || before == State::Emptied;
-  }
-  // That copy has waited for the products before it, so they are complete.
-  if (followsCopy)
-    barrier(api, Pipe::M);
 }
 
 void UnitFlags::read(const Api &api, uint8_t unitFlag, StridedBytes bytes) {
@@ -44,11 +35,10 @@ void UnitFlags::read(const Api &api, uint8_t unitFlag, StridedBytes bytes) {
     const device::ByteRange run = device::runOf(bytes, index);
     const int64_t end = run.begin % kGrain == 0 ? isa::roundUp(run.end, kGrain) : run.end;
     for (int64_t unit = run.begin / kUnitBytes; unit * kUnitBytes < end; ++unit) {
-      State &state = states[unit];
-      if (state != State::Set && unit * kUnitBytes < run.end)
+      bool &isSet = areSet[unit];
+      if (!isSet && unit * kUnitBytes < run.end)
         reportHang(api, unit, "set, which only an Mmad");
-      if (state == State::Set && unitFlag == kFlips)
-        state = State::Emptied;
+      isSet = isSet && unitFlag != kFlips;
     }
   }
 }

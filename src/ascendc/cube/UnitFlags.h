@@ -14,16 +14,13 @@ void checkUnitFlag(const Api &api, uint8_t unitFlag);
 
 class UnitFlags {
 public:
-  // `bytes` count from the start of L0C. Call this before the product's instruction is open.
+  // `bytes` count from the start of L0C.
   void write(const Api &api, uint8_t unitFlag, StridedBytes bytes);
   void read(const Api &api, uint8_t unitFlag, StridedBytes bytes);
-  void clear() { states.clear(); }
+  void clear() { areSet.clear(); }
 
 private:
-  // `Emptied` is clear, by a copy that no product has waited for yet.
-  enum class State : uint8_t { Clear, Set, Emptied };
-
-  std::map<int64_t, State> states;
+  std::map<int64_t, bool> areSet;
 };
 
 } // namespace pw::ascendc

@@ -43,6 +43,17 @@ void keepLatestOfEach(std::vector<Record> &records) {
 
 } // namespace
 
+bool LocalHistory::hasCopyBetween(const Record &earlier, const Record &later) const {
+  if (!earlier.traits.usesUnitFlag || !later.traits.usesUnitFlag || earlier.pipe != Pipe::M || later.pipe != Pipe::M)
+    return false;
+  const auto copies = std::ranges::find_if(
+      queues, [&](const Queue &each) { return each.lane == laneOf(later.origin.core, Pipe::Fix) && !each.writes; });
+  return copies != queues.end() && std::ranges::any_of(copies->records, [&](const Record &copy) {
+           return copy.traits.usesUnitFlag && earlier.origin.issued < copy.origin.issued &&
+                  overlap(copy.bytes, earlier.bytes) && overlap(copy.bytes, later.bytes);
+         });
+}
+
 void LocalHistory::add(const Record &record) {
   const bool writes = record.kind != AccessKind::Read;
   auto queue = std::ranges::find_if(

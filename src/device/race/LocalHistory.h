@@ -13,6 +13,9 @@ class LocalHistory {
 public:
   void add(const Record &record);
 
+  // Whether a copy with the unit flag has read the result of the product `earlier`, where `later` will wait for it.
+  bool hasCopyBetween(const Record &earlier, const Record &later) const;
+
   // For each lane, calls `races` on the unfinished accesses that conflict with `later`, newest first, until it is true.
   template <typename Judge>
   void search(const Record &later, Memory memory, Arch arch, const Clock &known, const Judge &races) const {

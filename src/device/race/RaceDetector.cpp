@@ -48,9 +48,10 @@ void RaceDetector::checkLocal(const LocalHistory &history, const Record &later, 
                               const Clock &known) {
   history.search(later, access.memory, rules.arch, known, [&](const Record &earlier) {
     const Verdict verdict = rules.judge(earlier, later, access.memory, known);
-    if (isRace(verdict))
-      report(earlier, later, access, verdict);
-    return isRace(verdict);
+    if (!isRace(verdict) || history.hasCopyBetween(earlier, later))
+      return false;
+    report(earlier, later, access, verdict);
+    return true;
   });
 }
 
