@@ -1,7 +1,7 @@
-"""usage: printed_cpp.py SHARED FOLDER COMPILER [--all]
+"""usage: printed_cpp.py SHARED FOLDER COMPILER
 
 Takes the goldens, and corpus kernels that between them have every form of call that is printed for those that run
-clean; with --all, each of those.
+clean, with a few from each family.
 """
 
 import csv
@@ -16,7 +16,6 @@ MOST_BYTES = 16 << 20
 FROM_EACH_FAMILY = 3
 
 shared, folder, compiler = Path(sys.argv[1]), Path(sys.argv[2]), sys.argv[3]
-takes_all = "--all" in sys.argv
 
 
 def goldens():
@@ -45,7 +44,7 @@ def corpus():
             continue
         family = Path(name).parent if name.startswith("models") else Path(name).parts[0]
         forms = forms_in(subject)
-        if not takes_all and forms <= covered and families.count(family) >= FROM_EACH_FAMILY:
+        if forms <= covered and families.count(family) >= FROM_EACH_FAMILY:
             continue
         shaped_like = subject.interpret(folder / "run")
         if not shaped_like or sum(each.nbytes for each in shaped_like.values()) > MOST_BYTES:

@@ -223,7 +223,9 @@ void storeWithOperands(Core &core, const GlobalTensor &dst, const Tile &src, con
 
 void writeLoaded(Execution &run, std::string_view name, const Tile &dst, const Grid &values) {
   const Extent size = inWholeBlocks(dst, values.size());
-  const bool padsWithZeros = dst.memory == Memory::Mat && dst.layout.isBoxed();
+  // A3 loads a single line as it loads fractals.
+  const bool isOneLine = run.isA3() && (liesByColumns(dst) ? dst.layout.cols : dst.layout.rows) == 1;
+  const bool padsWithZeros = dst.memory == Memory::Mat && (dst.layout.isBoxed() || isOneLine);
   run.write(name, dst, padsWithZeros ? padded(values, PadValue::Zero, size) : padded(values, dst, size));
 }
 

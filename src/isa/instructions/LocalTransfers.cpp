@@ -140,10 +140,15 @@ Extent inSource(const Copy &copy, Extent size) {
   return {size.rows * ofDst.rows / ofSrc.rows, size.cols * ofDst.cols / ofSrc.cols};
 }
 
-Extent sizeOfMove(const Copy &copy) {
+Extent sizeOfMove(const Copy &copy, const Tile *fp) {
   const auto &[dst, src] = std::tie(copy.dst, copy.src);
   if (kFilledWhole.contains(dst.memory))
     return packsTwoValues(dst.element) ? shapeOf(asStored(dst)) : common(shapeOf(asStored(dst)), shapeOf(src));
+  // A3's fixpipe fills the last blocks of dst. What it makes of them is known only where `fp` has their parameters.
+  if (const Extent filled = common(inWholeBlocks(dst, src.valid), shapeOf(src));
+      src.memory == Memory::Acc && copy.run.isA3() &&
+      (!fp || fp->layout.byteSize() >= filled.cols * bytesOf(Element::U64)))
+    return filled;
   if (src.memory != dst.memory)
     return src.valid;
   const Extent size = pairOf(dst) == pairOf(src) ? common(dst.valid, src.valid) : dst.valid;
@@ -212,7 +217,7 @@ void tmov(Core &core, const Tile &dst, const Tile &src, const Tile *fp, const Sc
   // The vector unit spaces the fractals that it makes by the valid shape, whatever the type of dst says.
   if (src.memory == Memory::Vec && !src.layout.isBoxed() && dst.layout.compact == CompactMode::Null)
     copy.dst.layout.compact = CompactMode::Normal;
-  copy.move(sizeOfMove(copy));
+  copy.move(sizeOfMove(copy, fp));
 }
 
 void textract(Core &core, const Tile &dst, const Tile &src, const Tile *fp, const Scalar *preQuantScalar,

@@ -202,6 +202,20 @@ __global__ __cube__ void modes(Bench b) {
   TSTORE_FP(bytes, sums, scales);
 }
 
+// Both copies fill their last blocks.
+__global__ __cube__ void blocks(Bench b) {
+  const auto line = b.load<Tile<TileType::Mat, float, 1, 8, BLayout::RowMajor, 1, 5>>();
+  b.store(over<Tile<TileType::Mat, float, 1, 8>>(line));
+  auto x = b.load<Nz<TileType::Mat, half, 16, 16>>();
+  auto y = b.load<Nz<TileType::Mat, half, 16, 16, 9>>();
+  auto left = b.place<TileLeft<half, 16, 16>>();
+  auto right = b.place<TileRight<half, 16, 16, 16, 9>>();
+  auto sums = b.place<TileAcc<float, 16, 16, 16, 9>>();
+  TMOV(left, x), TMOV(right, y), pipe_barrier(PIPE_ALL);
+  TMATMUL(sums, left, right), pipe_barrier(PIPE_ALL);
+  TMOV(x, sums), b.store<Layout::NZ>(x);
+}
+
 // Two pushes fill one entry, and the kernel signals and frees it itself. The ring follows the results.
 __global__ __mix__(1, 2) void steering(Bench b) {
   TPipe<0, DIR_V2C, 1024, 1> pipe(b.out + 1024, 0, 0);
@@ -233,7 +247,7 @@ __global__ __vector__ void mismatch(Bench b) {
 } // namespace
 
 void launchKernel(int kernel, void *const *buffers) {
-  void (*const kernels[])(Bench) = {fused,      nibbles, searches,    joins, pads,     fractals,
-                                    intrinsics, layouts, convolution, modes, steering, mismatch};
+  void (*const kernels[])(Bench) = {fused,   nibbles,     searches, joins,  pads,     fractals, intrinsics,
+                                    layouts, convolution, modes,    blocks, steering, mismatch};
   kernels[kernel]<<<1, nullptr, nullptr>>>({static_cast<uint8_t *>(buffers[0]), static_cast<uint8_t *>(buffers[1])});
 }

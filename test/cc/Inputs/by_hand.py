@@ -104,6 +104,11 @@ def modes():
     return [x, y, scales], [*products, np.rint(products[-1] * 2).astype(np.int8)]
 
 
+def blocks():
+    line, x, y = whole(f32, 5), whole(f16, 16, 16), whole(f16, 16, 9)
+    return [line, x, y], [np.pad(line, (0, 3)), np.pad(x @ y, ((0, 0), (0, 7)))]
+
+
 def steering():
     x = whole(f32, 2, 2, 4, 16)
     return [x], [x.swapaxes(0, 1)] * 2
@@ -114,7 +119,8 @@ def mismatch():
     return [x], [x[:, :3]]
 
 
-cases = [fused, nibbles, searches, joins, pads, fractals, intrinsics, layouts, convolution, modes, steering, mismatch]
+cases = [fused, nibbles, searches, joins, pads, fractals, intrinsics, layouts]
+cases += [convolution, modes, blocks, steering, mismatch]
 program = Path(sys.argv[1])
 given, gotten = program.with_name("in.bin"), program.with_name("out.bin")
 for number, case in enumerate(cases):

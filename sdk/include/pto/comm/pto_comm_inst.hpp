@@ -122,6 +122,11 @@ comm::AsyncEvent TPREFETCH_ASYNC(AnyTensor src, PrefetchAsyncContext &context, P
   return {pw::bridge::run(place, "tprefetch_async", {src, AnyNumber(context.session.word)})};
 }
 
+// These tell the vendor's loader which cores a kernel has; here `cc` does.
+#define PTO_SYNCALL_AIC_KERNEL_META(kernel) static_assert(true)
+#define PTO_SYNCALL_AIV_KERNEL_META(kernel) static_assert(true)
+#define PTO_SYNCALL_MIX_AIC_KERNEL_META(kernel, cubeCores, vectorCores) static_assert(true)
+
 template <SyncCoreType Cores = SyncCoreType::AIVOnly>
 void SYNCALL(PW_HERE) {
   pw::bridge::run(place, "syncall", {{}, {}, static_cast<int>(Cores)});
