@@ -78,7 +78,7 @@ llvm::Error readTarget(const Flag &flag, CommandLine &line) {
 }
 
 bool isForVendorCompiler(const Flag &flag) {
-  return flag.name.starts_with("--cce-") || flag.name.starts_with("-Xhost-") ||
+  return flag.name.starts_with("--cce-") || flag.name.starts_with("-Xhost-") || flag.name == "--sanitizer" ||
          (flag.name == "-mllvm" && flag.value.starts_with("-cce-"));
 }
 

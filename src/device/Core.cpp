@@ -93,6 +93,8 @@ std::byte *Core::notify(Pipe pipe, const GlobalRegion &word) {
   return address;
 }
 
+void Core::publish(const std::byte *word) { self.launch.crossCore.release(self, Pipe::S, word); }
+
 void Core::poll(const GlobalRegion &words, const std::function<bool()> &isDone) {
   awaitWords(self, Stall::Blocked, words, isDone);
 }

@@ -71,6 +71,8 @@ public:
   // Signals through words of global memory, which are atomic and bypass the scalar cache.
   // `notify` returns the word for the caller to change; whoever polls it then follows all earlier work of `pipe`.
   std::byte *notify(Pipe pipe, const GlobalRegion &word);
+  // The same for a word that a scalar store has changed already.
+  void publish(const std::byte *word);
   // Lets other cores run until `isDone`, which reads `words`. It is a deadlock if none of them can.
   void poll(const GlobalRegion &words, const std::function<bool()> &isDone);
   // Looks once, after giving other cores a turn.

@@ -247,6 +247,7 @@ void Instruction::handOver(Pipe pipe, int64_t id) {
 void Instruction::usesHiddenFlag(Pipe from, Pipe to, int64_t id) { core.flags.claimHidden(from, to, id); }
 void Instruction::setMatmul(MatmulShape shape) { core.instruction.work.traits.matmul = shape; }
 void Instruction::useUnitFlag() { core.instruction.work.traits.usesUnitFlag = true; }
+void Instruction::setChangesNothing(bool isSo) { core.instruction.work.traits.changesNothing = isSo; }
 void Instruction::addWork(int64_t amount) { core.instruction.work.amount += amount; }
 
 bool Instruction::readsUndefined() const { return core.instruction.readTaint.has_value(); }

@@ -79,6 +79,8 @@ public:
   void setMatmul(MatmulShape shape);
   // Accesses to the accumulator on M and FIX are ordered when both have the unit flag on.
   void useUnitFlag();
+  // See `WorkTraits::changesNothing`.
+  void setChangesNothing(bool isSo);
   // See `Work::amount`.
   void addWork(int64_t amount);
 

@@ -46,6 +46,8 @@ struct WorkTraits {
   bool usesScratch = false;
   // The scalar unit only starts it, and no flag or barrier waits for it.
   bool isAsync = false;
+  // Its stores to global memory leave every byte as it was.
+  bool changesNothing = false;
 };
 
 inline std::string_view unitOf(Pipe pipe, const WorkTraits &traits) { return traits.isAsync ? "SDMA" : nameOf(pipe); }

@@ -19,6 +19,26 @@ struct DataCopyPadExtParams {
 // Its value is the bits of an element.
 using DataCopyPadParams = DataCopyPadExtParams<uint64_t>;
 
+enum class BlockMode : uint8_t {
+  BLOCK_MODE_NORMAL,
+  BLOCK_MODE_MATRIX,
+  BLOCK_MODE_VECTOR,
+  BLOCK_MODE_SMALL_CHANNEL,
+  BLOCK_MODE_DEPTHWISE,
+};
+enum class DeqScale : uint8_t { DEQ_NONE, DEQ, VDEQ, DEQ8, VDEQ8, DEQ16, VDEQ16 };
+
+// They apply only between L0C and UB, a path that A2 and A3 lack.
+struct DataCopyEnhancedParams {
+  BlockMode blockMode = BlockMode::BLOCK_MODE_NORMAL;
+  DeqScale deqScale = DeqScale::DEQ_NONE;
+  uint64_t deqValue = 0;
+  uint8_t sidStoreMode = 0;
+  bool isRelu = false;
+  int padMode = 0;
+  uint64_t padValue = 0, deqTensorAddr = 0;
+};
+
 #define PW_DATA_COPY(Dst, Src)                                                                                         \
   template <typename T>                                                                                                \
   void DataCopy(const Dst<T> &dst, const Src<T> &src, uint32_t count, PW_HERE) {                                       \
@@ -27,6 +47,11 @@ using DataCopyPadParams = DataCopyPadExtParams<uint64_t>;
   template <typename T>                                                                                                \
   void DataCopy(const Dst<T> &dst, const Src<T> &src, const DataCopyParams &params, PW_HERE) {                         \
     pw::ascendc::copyBlocks(PW_CALL("DataCopy"), dst.operand(), src.operand(), params);                                \
+  }                                                                                                                    \
+  template <typename T>                                                                                                \
+  void DataCopy(const Dst<T> &dst, const Src<T> &src, const DataCopyParams &params, const DataCopyEnhancedParams &,    \
+                PW_HERE) {                                                                                             \
+    DataCopy(dst, src, params, place);                                                                                 \
   }
 PW_DATA_COPY(LocalTensor, GlobalTensor)
 PW_DATA_COPY(GlobalTensor, LocalTensor)

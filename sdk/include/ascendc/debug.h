@@ -86,5 +86,8 @@ inline void MetricsProfStop() {}
 #undef assert
 #define assert ascendc_assert
 #endif
+#ifndef ASSERT
+#define ASSERT(condition) ascendc_assert(condition)
+#endif
 #define ASCENDC_ASSERT(condition, ...) ascendc_assert(condition)
 #define ASCENDC_DEBUG_ASSERT(condition, ...) ascendc_assert(condition)

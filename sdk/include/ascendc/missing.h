@@ -4,16 +4,20 @@
 #include "ascendc/checks.h"
 #include "ascendc/cube_types.h"
 
-#define PW_MISSING(Name, what) __attribute__((unavailable("Pipewright does not have " #Name ", " what)))
+#define PW_COMPLAINT(Name, what) "Pipewright does not have " #Name ", " what
+#define PW_MISSING(Name, what) __attribute__((unavailable(PW_COMPLAINT(Name, what))))
 
-// The three templates take the usual kinds of explicit arguments.
+// Only a call that is made fails. The three templates take the usual kinds of explicit arguments.
+#define PW_MISSING_TEMPLATE(Name, what, ...)                                                                           \
+  template <__VA_ARGS__, typename... Arguments>                                                                        \
+  ::pw::ascendc::Missing Name(const Arguments &...) {                                                                  \
+    static_assert(::pw::ascendc::kNever<Arguments...>, PW_COMPLAINT(Name, what));                                      \
+    return {};                                                                                                         \
+  }
 #define PW_MISSING_FUNCTION(Name, what)                                                                                \
-  template <typename..., typename... Arguments>                                                                        \
-  PW_MISSING(Name, what)::pw::ascendc::Missing Name(const Arguments &...);                                             \
-  template <auto, auto..., typename... Arguments>                                                                      \
-  PW_MISSING(Name, what)::pw::ascendc::Missing Name(const Arguments &...);                                             \
-  template <typename, auto, auto..., typename... Arguments>                                                            \
-  PW_MISSING(Name, what)::pw::ascendc::Missing Name(const Arguments &...);
+  PW_MISSING_TEMPLATE(Name, what, typename...)                                                                         \
+  PW_MISSING_TEMPLATE(Name, what, auto, auto...)                                                                       \
+  PW_MISSING_TEMPLATE(Name, what, typename, auto, auto...)
 #define PW_MISSING_TYPE(Name, what) struct PW_MISSING(Name, what) Name;
 
 #define PW_HIGH_LEVEL "which is part of the high-level API"
@@ -23,6 +27,8 @@
 namespace pw::ascendc {
 
 struct Missing {};
+template <typename...>
+inline constexpr bool kNever = false;
 
 // A first parameter that brings the caller's line.
 struct AnyOperand {
@@ -39,7 +45,7 @@ namespace AscendC {
 // clang-format off
 #define PW_EACH(Name) PW_MISSING_TYPE(Name, PW_HIGH_LEVEL)
 PW_EACH(Matmul) PW_EACH(MatmulImpl) PW_EACH(MatmulType) PW_EACH(MatmulConfig) PW_EACH(Conv2D) PW_EACH(Conv3D)
-PW_EACH(Hccl) PW_EACH(SoftMaxTiling) PW_EACH(CubeResGroupHandle) PW_EACH(KfcWorkspace) PW_EACH(GroupBarrier)
+PW_EACH(Hccl) PW_EACH(SoftMaxTiling) PW_EACH(CubeResGroupHandle) PW_EACH(KfcWorkspace)
 #undef PW_EACH
 
 #define PW_EACH(Name) PW_MISSING_FUNCTION(Name, PW_HIGH_LEVEL)
@@ -56,7 +62,7 @@ PW_EACH(Arange) PW_EACH(ArithProgression) PW_EACH(SelectWithBytesMask) PW_EACH(C
 #undef PW_EACH
 
 #define PW_EACH(Name) PW_MISSING_TYPE(Name, PW_ONLY_950)
-PW_EACH(Reg) PW_EACH(MicroAPI) PW_EACH(Simt) PW_EACH(Mutex) PW_EACH(NdDmaParams) PW_EACH(LoopModeParams)
+PW_EACH(Mutex) PW_EACH(NdDmaParams) PW_EACH(LoopModeParams)
 PW_EACH(Dn2NzParams) PW_EACH(LoadData2DMxParams) PW_EACH(Load2DBitModeParam) PW_EACH(Load3DBitModeParam)
 PW_EACH(SetFMatrixBitModeParams) PW_EACH(MmadBitModeParams) PW_EACH(FixpipeParamsArch3510) PW_EACH(FixpipeParamsC310)
 PW_EACH(LoadDataRepeatParamWithStride)
@@ -71,15 +77,29 @@ PW_EACH(DataCopyL1ToUB) PW_EACH(MmadMx) PW_EACH(LoadDataWithStride) PW_EACH(SetL
 
 // A kernel for several chips fills these parameters in, in members of a template that it does not call here.
 template <typename Dst, typename Src>
-PW_MISSING(LoadData with LoadData2DParamsV2, PW_ONLY_950)
-void LoadData(const Dst &, const Src &, const LoadData2DParamsV2 &);
+void LoadData(const Dst &, const Src &, const LoadData2DParamsV2 &) {
+  static_assert(pw::ascendc::kNever<Dst>, PW_COMPLAINT(LoadData with LoadData2DParamsV2, PW_ONLY_950));
+}
 template <typename Dst, typename Src>
-PW_MISSING(LoadDataWithTranspose with LoadData2dTransposeParamsV2, PW_ONLY_950)
-void LoadDataWithTranspose(const Dst &, const Src &, const LoadData2dTransposeParamsV2 &);
+void LoadDataWithTranspose(const Dst &, const Src &, const LoadData2dTransposeParamsV2 &) {
+  static_assert(pw::ascendc::kNever<Dst>,
+                PW_COMPLAINT(LoadDataWithTranspose with LoadData2dTransposeParamsV2, PW_ONLY_950));
+}
+
+// Any use of these starts with one of their members here.
+namespace Reg {
+struct PW_MISSING(Reg::RegTensor, PW_ONLY_950) RegTensor;
+struct PW_MISSING(Reg::MaskReg, PW_ONLY_950) MaskReg;
+} // namespace Reg
+namespace MicroAPI = Reg;
+namespace Simt {
+struct PW_MISSING(Simt::Dim3, PW_ONLY_950) Dim3;
+} // namespace Simt
 
 #define PW_EACH(Name) PW_MISSING_FUNCTION(Name, PW_OTHER)
 PW_EACH(MakeLayout) PW_EACH(MakeShape) PW_EACH(MakeStride) PW_EACH(MakeTensorTrait) PW_EACH(SetAippFunctions)
-PW_EACH(SetStoreAtomicConfig) PW_EACH(CheckLocalMemoryIA) PW_EACH(GetProgramCounter) PW_EACH(LoadImageToLocal)
+PW_EACH(SetStoreAtomicConfig) PW_EACH(CheckLocalMemoryIA) PW_EACH(GetProgramCounter) PW_EACH(GetArchVersion)
+PW_EACH(LoadImageToLocal)
 PW_EACH(LoadDataUnzip) PW_EACH(LoadUnzipIndex) PW_EACH(BroadCastVecToMM) PW_EACH(SetFixPipeClipRelu)
 PW_EACH(SetFixPipeAddr) PW_EACH(Gemm) PW_EACH(GetGemmTiling)
 #undef PW_EACH
@@ -113,7 +133,9 @@ using namespace AscendC;
 #define __simd_vf__ _Pragma("GCC error \"Pipewright does not have functions on vector registers (__simd_vf__, Reg)\"")
 #define __simd_callee__ __simd_vf__
 
+#undef PW_COMPLAINT
 #undef PW_MISSING
+#undef PW_MISSING_TEMPLATE
 #undef PW_MISSING_FUNCTION
 #undef PW_MISSING_TYPE
 #undef PW_HIGH_LEVEL

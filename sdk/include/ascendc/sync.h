@@ -1,7 +1,7 @@
 // Flags and barriers within a core and between cores, and the scalar cache.
 #pragma once
 
-#include "ascendc/tensor.h"
+#include "ascendc/checks.h"
 
 namespace AscendC {
 
@@ -75,6 +75,41 @@ inline void NotifyNextBlock(const GlobalTensor<int32_t> &gmWorkspace, const Loca
                             PW_HERE) {
   pw::ascendc::endTurn(PW_CALL("NotifyNextBlock"), {gmWorkspace.operand(), ubWorkspace.operand()});
 }
+
+enum class PipeMode : uint8_t { SCALAR_MODE, MTE3_MODE };
+
+// One group of vector cores waits until all of another have arrived. The workspace must start as zeros.
+template <PipeMode Mode>
+class GroupBarrier {
+  static_assert(Mode == PipeMode::MTE3_MODE, "GroupBarrier has only MTE3_MODE");
+
+public:
+  GroupBarrier(GM_ADDR workspace, uint32_t arriving, uint32_t waiting, PW_HERE)
+      : arrivals{{}, workspace}, departures{{}, workspace + CACHE_LINE_SIZE}, arriving(arriving), waiting(waiting) {
+    const auto cores = static_cast<uint32_t>(GetBlockNum() * (ASCEND_IS_AIC ? 2 : GetTaskRatio()));
+    CheckValueRange(arriving, 1, cores, "arriveSize", "GroupBarrier", place);
+    CheckValueRange(waiting, 1, cores, "waitSize", "GroupBarrier", place);
+  }
+
+  void Arrive(uint32_t, PW_HERE) {
+    pw::ascendc::awaitCounter(PW_CALL("Arrive"), departures, rounds++ * waiting);
+    pw::ascendc::raiseCounter(PW_CALL("Arrive"), arrivals);
+    hasArrived = true;
+  }
+  void Wait(uint32_t, PW_HERE) {
+    rounds += hasArrived ? 0 : 1;
+    hasArrived = false;
+    pw::ascendc::awaitCounter(PW_CALL("Wait"), arrivals, rounds * arriving);
+    pw::ascendc::raiseCounter(PW_CALL("Wait"), departures);
+  }
+  uint64_t GetWorkspaceLen() const { return uint64_t{arriving > waiting ? arriving : waiting} * 512; }
+
+private:
+  pw::ascendc::Global arrivals, departures;
+  uint32_t arriving, waiting;
+  uint32_t rounds = 0;
+  bool hasArrived = false;
+};
 
 // These matter only in a SuperKernel, which overlaps one kernel with the next. Here each ends before the next starts.
 template <pipe_t VectorPipe = PIPE_MTE3, pipe_t CubePipe = PIPE_FIX>

@@ -157,4 +157,16 @@ void endTurn(const Call &call, const Mailboxes &boxes) {
   barrier(api, Pipe::All);
 }
 
+void raiseCounter(const Call &call, const Global &counter) {
+  if (const Api api(call); api.isOn(CoreKind::Vector)) {
+    std::byte *word = api.core.notify(Pipe::Mte3, {startOf(counter), kWordBytes});
+    isa::storeBits(isa::loadBits(word, kWordBytes) + 1, kWordBytes, word);
+  }
+}
+
+void awaitCounter(const Call &call, const Global &counter, uint32_t least) {
+  if (const Api api(call); api.isOn(CoreKind::Vector))
+    api.core.poll({startOf(counter), kWordBytes}, [&] { return isa::loadBits(startOf(counter), kWordBytes) >= least; });
+}
+
 } // namespace pw::ascendc

@@ -127,8 +127,12 @@ void Operation::write(std::string_view name, const Global &tensor, const Grid &r
   const bool isAtomic = registers.atomicMode != ReduceType::NONE;
   std::byte *start = access(isAtomic ? AccessKind::AtomicAdd : AccessKind::Write, name,
                             regionOf(tensor, {offset, rows.rowBytes(), pitch, rows.rows()}));
-  if (!isAtomic)
+  if (!isAtomic) {
+    for (int64_t row = 0; row < rows.rows() && !changesGlobalMemory; ++row)
+      changesGlobalMemory = !std::equal(rows.at(row), rows.at(row) + rows.rowBytes(), start + (row * pitch));
+    scope.setChangesNothing(!changesGlobalMemory);
     return rows.copyOut({}, rows.size(), start, pitch);
+  }
   // Row by row, since rows may share bytes.
   const Grid values = rows.as(registers.atomicElement);
   const Grid target(values.element(), values.size(), start, pitch);

@@ -55,6 +55,7 @@ private:
   void copyIn(const std::byte *from, StridedBytes bytes, Grid &values, GridBytes to);
 
   Pipe pipe;
+  bool changesGlobalMemory = false;
   // Null where the compiler adds nothing.
   AutomaticSync *sync;
 };

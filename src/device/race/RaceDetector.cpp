@@ -104,8 +104,18 @@ void RaceDetector::coalesce(BufferHistory &history) {
 }
 
 void RaceDetector::report(const Record &earlier, const Record &later, const Access &access, Verdict verdict) {
-  if (reporter.isNew(FindingKind::Race, earlier.origin.site, later.origin.site))
-    reporter.add(later.origin.issued, describeRace(earlier, later, access, verdict));
+  const bool storesAgain = later.traits.changesNothing && later.kind == AccessKind::Write &&
+                           earlier.kind == AccessKind::Write && access.buffer &&
+                           earlier.origin.core != later.origin.core;
+  // Counted apart, so that the warning does not stand in for an error between the same two sites.
+  if (!reporter.isNew(FindingKind::Race, later.origin.site, storesAgain ? nullptr : earlier.origin.site))
+    return;
+  Finding finding = describeRace(earlier, later, access, verdict);
+  if (storesAgain) {
+    finding.severity = Severity::Warning;
+    finding.message += "; on this run both store the same bytes";
+  }
+  reporter.add(later.origin.issued, std::move(finding));
 }
 
 } // namespace pw::device

@@ -49,5 +49,9 @@ void beginTurns(const Call &call, const Mailboxes &boxes);
 void awaitTurn(const Call &call, const Mailboxes &boxes);
 void endTurn(const Call &call, const Mailboxes &boxes);
 
+// A counter of a GroupBarrier: it rises once all earlier stores of MTE3 are done.
+void raiseCounter(const Call &call, const Global &counter);
+void awaitCounter(const Call &call, const Global &counter, uint32_t least);
+
 } // namespace pw::ascendc
 #pragma GCC visibility pop
