@@ -26,6 +26,18 @@ def halves(random: np.random.Generator, rows: int, cols: int, scale: float = 1) 
     return random.normal(scale=scale, size=(rows, cols)).astype(np.float16)
 
 
+def add(random: np.random.Generator, sizes: list[int]) -> Case:
+    (count,) = sizes
+    x, y = random.normal(size=(2, count)).astype(np.float32)
+    return Case([x, y], x + y, 0)
+
+
+def norm(random: np.random.Generator, sizes: list[int]) -> Case:
+    (count,) = sizes
+    x = halves(random, 1, count, count**-0.5)
+    return Case([x], np.linalg.norm(x.astype(float), axis=1), 1e-6)
+
+
 def matmul(random: np.random.Generator, sizes: list[int]) -> Case:
     m, k, n = sizes
     a, b = halves(random, m, k), halves(random, k, n, k**-0.5)
@@ -50,7 +62,7 @@ def run(program: Path, sizes: list[int], case: Case) -> Array:
 
 
 def main() -> None:
-    cases = {make.__name__: make for make in (matmul, swiglu)}
+    cases = {make.__name__: make for make in (add, norm, matmul, swiglu)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("program", type=Path, help=f"named after one of: {', '.join(cases)}")
     parser.add_argument("sizes", type=int, nargs="+", help="as the program takes them")
