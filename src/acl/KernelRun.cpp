@@ -3,6 +3,7 @@
 #include "acl/Board.h"
 #include "acl/Contexts.h"
 #include "acl/Findings.h"
+#include "acl/KernelFrames.h"
 #include "acl/LaunchMemory.h"
 #include "acl/PlainPointers.h"
 #include "acl/Recording.h"
@@ -79,7 +80,7 @@ private:
         return nullptr;
       return [&, entry](device::Core &core) {
         bridge::CurrentCore current(core, launch);
-        runWatchingPointers(current, entry, memory.arguments());
+        runKernel(current, entry, memory.arguments());
       };
     };
     const device::Kernel kernel{starter(usesCube ? function.kernel.cube : nullptr), starter(function.kernel.vector),

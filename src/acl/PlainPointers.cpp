@@ -2,22 +2,17 @@
 
 #include "acl/Allocations.h"
 #include "acl/CodePlaces.h"
+#include "acl/KernelFrames.h"
 #include "bridge/CallSites.h"
 #include "device/Instruction.h"
-
-#include <csetjmp>
 
 namespace pw::acl {
 namespace {
 
 using device::AccessKind;
 
-struct Watch {
-  // The compiler does not expect its calls to throw, so what ends the kernel jumps over its frames.
-  std::jmp_buf escape;
-  std::exception_ptr cause;
-  uintptr_t stackTop = 0;
-  const void *lastAddress = nullptr;
+struct LastAccess {
+  const void *address = nullptr;
 };
 
 struct Sites : std::map<const void *, const device::Site *> {};
@@ -28,10 +23,10 @@ void declare(bridge::CurrentCore &current, AccessKind kind, const device::Global
     return;
   const device::Site *&site = current.launch.states.get<Sites>()[caller];
   if (!site)
-    site = &bridge::siteAt({placeOfCall(caller).c_str(), 0}, kind == AccessKind::Read ? "a load" : "a store");
+    site = &bridge::siteAt({placeOfCall(caller).c_str(), 0}, kind == AccessKind::Read ? "scalar load" : "scalar store");
   device::Core &core = current.core;
   // A loop that spins on one word adds nothing.
-  if (std::exchange(current.state<Watch>().lastAddress, region.start) == region.start && &core.site() == site)
+  if (std::exchange(current.state<LastAccess>().address, region.start) == region.start && &core.site() == site)
     return;
   core.at(*site);
   device::Instruction(core, Pipe::S).access(kind, "its operand", region);
@@ -43,30 +38,18 @@ void declare(bridge::CurrentCore &current, AccessKind kind, const device::Global
 
 void observe(AccessKind kind, const void *address, size_t bytes, const void *caller) {
   bridge::CurrentCore *current = bridge::CurrentCore::find();
-  if (!current)
+  if (!current || isOnKernelStack(*current, address) || std::uncaught_exceptions() > 0)
     return;
-  Watch &watch = current->state<Watch>();
-  const auto place = reinterpret_cast<uintptr_t>(address);
-  const bool isOnStack = reinterpret_cast<uintptr_t>(__builtin_frame_address(0)) < place && place < watch.stackTop;
-  if (isOnStack || std::uncaught_exceptions() > 0)
-    return;
+  std::exception_ptr cause;
   try {
     return declare(*current, kind, {address, static_cast<int64_t>(bytes)}, caller);
   } catch (...) {
-    watch.cause = std::current_exception();
+    cause = std::current_exception();
   }
-  std::longjmp(watch.escape, 1);
+  leaveKernel(*current, std::move(cause));
 }
 
 } // namespace
-
-void runWatchingPointers(bridge::CurrentCore &current, pipewright::KernelEntry entry, const void *arguments) {
-  Watch &watch = current.state<Watch>();
-  watch.stackTop = reinterpret_cast<uintptr_t>(__builtin_frame_address(0));
-  if (setjmp(watch.escape) != 0)
-    std::rethrow_exception(std::exchange(watch.cause, nullptr));
-  entry(arguments);
-}
 
 void softenIfBetweenPointers(Finding &finding) {
   if (finding.kind == FindingKind::Race && std::ranges::all_of(finding.locations, isCodePlace))

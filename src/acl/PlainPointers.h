@@ -5,12 +5,9 @@
 // scalar cache around such accesses by itself, so each is taken to reach memory at once.
 #pragma once
 
-#include "bridge/CurrentCore.h"
-#include "pipewright/kernel.h"
+#include "report/Finding.h"
 
 namespace pw::acl {
-
-void runWatchingPointers(bridge::CurrentCore &current, pipewright::KernelEntry entry, const void *arguments);
 
 // Cores may signal through volatile words, which look like any other, so their race is only a warning.
 void softenIfBetweenPointers(Finding &finding);

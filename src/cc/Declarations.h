@@ -6,6 +6,8 @@
 namespace pw::cc {
 
 struct Declaration {
+  Tokens head() const { return tokens.drop_back(body.size()); }
+
   Tokens tokens;
   // The namespaces around it, as in `::a::b::`.
   std::string scope;

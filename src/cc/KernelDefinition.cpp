@@ -149,7 +149,7 @@ size_t qualifierLength(Tokens tokens, size_t at) {
 llvm::Expected<std::vector<KernelDefinition>> kernelsAmong(ArrayRef<Declaration> declarations) {
   std::vector<KernelDefinition> kernels;
   for (const Declaration &declaration : declarations) {
-    const Tokens head = declaration.tokens.drop_back(declaration.body.size());
+    const Tokens head = declaration.head();
     if (declaration.body.empty() || !llvm::is_contained(head, "__global__"))
       continue;
     if (llvm::Error error = kernelOf(declaration, head).moveInto(kernels.emplace_back()))

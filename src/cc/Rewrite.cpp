@@ -139,6 +139,15 @@ std::string prologueOf(const KernelDefinition &kernel, Cores cores, const Build 
       listOf(kernel.parameters, "{0}"), kernel.isDeclaredMixed || (cores.cube > 0 && cores.vector > 0));
 }
 
+// A kernel may call another as a plain function.
+llvm::DenseSet<const Declaration *> codeThatRunsIn(const Build &build) {
+  llvm::DenseSet<const Declaration *> running;
+  for (const auto &[kernel, cores] : llvm::zip_equal(build.view->kernels(), build.cores))
+    if ((build.servesCube && cores.cube > 0) || (build.servesVector && cores.vector > 0))
+      running.insert_range(build.view->reachedFrom(kernel));
+  return running;
+}
+
 } // namespace
 
 llvm::Expected<std::string> rewrite(const Build &build, uint64_t unit) {
@@ -150,14 +159,14 @@ llvm::Expected<std::string> rewrite(const Build &build, uint64_t unit) {
       if (llvm::Error error = rewriteLaunch(tokens, at, editor))
         return error;
   }
+  const llvm::DenseSet<const Declaration *> running = codeThatRunsIn(build);
   for (const auto &[kernel, cores] : llvm::zip_equal(build.view->kernels(), build.cores)) {
     const Tokens body = kernel.declaration->body;
     for (const Parameter &parameter : llvm::concat<const Parameter>(kernel.templateParameters, kernel.parameters))
       if (parameter.nameGoesBefore)
         editor.insertBefore(*parameter.nameGoesBefore, " " + parameter.name + " ");
     editor.insertAfter(body.front(), prologueOf(kernel, cores, build, unit));
-    const bool runsHere = (build.servesCube && cores.cube > 0) || (build.servesVector && cores.vector > 0);
-    if (!runsHere && body.size() > 1)
+    if (!running.contains(kernel.declaration) && body.size() > 1)
       editor.blank(body.drop_front().drop_back());
   }
   return editor.result();

@@ -47,8 +47,6 @@ Words pointerChecksFor(const Build &build, const Words &usersFlags) {
       llvm::any_of(usersFlags, choosesSanitizers))
     return {};
   Words flags{"-fsanitize=kernel-address"};
-  if (llvm::none_of(usersFlags, [](StringRef flag) { return flag.starts_with("-g"); }))
-    flags.emplace_back("-g1");
   const bool isClang = isFromClang(*build.view);
   for (const std::string setting : {"asan-instrumentation-with-call-threshold=0", "asan-stack=0", "asan-globals=0"})
     llvm::append_values(flags, isClang ? "-mllvm" : "--param", (isClang ? "-" : "") + setting);
@@ -153,6 +151,10 @@ llvm::Expected<Words> Unit::commandFor(const Build &build, const Views &views, u
     return error;
   Words command = baseCommand();
   command.push_back(line.standard);
+  // Findings about plain accesses and crashes get their lines from this.
+  if (!build.view->kernels().empty() &&
+      llvm::none_of(line.common, [](StringRef flag) { return flag.starts_with("-g"); }))
+    command.emplace_back("-g1");
   llvm::append_range(command, pointerChecksFor(build, line.common));
   // Clang keeps these warnings quiet only within macros, and objcopy cannot make g++'s unique symbols local.
   if (isFromClang(*build.view))

@@ -1,7 +1,5 @@
 #include "cc/View.h"
 
-#include <llvm/ADT/StringSet.h>
-
 namespace pw::cc {
 
 static bool onOneLine(const Token &a, const Token &b) { return a.line == b.line && a.file == b.file; }
@@ -43,15 +41,20 @@ bool View::lacksLinesOf(Tokens others) const {
 
 std::vector<const Declaration *> View::reachedFrom(const KernelDefinition &kernel) const {
   std::vector<const Declaration *> reached{kernel.declaration};
-  llvm::StringSet<> seen{kernel.name->text};
+  llvm::DenseSet<const Declaration *> seen{kernel.declaration};
   for (size_t next = 0; next < reached.size(); ++next) {
-    for (const Token &token : reached[next]->tokens) {
-      if (!token.isWord || !seen.insert(token.text).second)
+    const Tokens tokens = reached[next]->tokens;
+    for (size_t at = 0; at + 1 < tokens.size(); ++at) {
+      // A variable may have the name of a kernel.
+      const bool isCalled = tokens[at + 1] == "(" || tokens[at + 1] == "<";
+      const auto named = tokens[at].isWord ? declarationsByName.find(tokens[at].text) : declarationsByName.end();
+      if (named == declarationsByName.end())
         continue;
-      // Kernels do not call kernels, though a variable may have the name of one.
-      for (const Declaration *declaration : declarationsByName.lookup(token.text))
-        if (!llvm::is_contained(declaration->tokens.drop_back(declaration->body.size()), "__global__"))
+      for (const Declaration *declaration : named->second)
+        if (!seen.contains(declaration) && (isCalled || !llvm::is_contained(declaration->head(), "__global__"))) {
+          seen.insert(declaration);
           reached.push_back(declaration);
+        }
     }
   }
   return reached;
