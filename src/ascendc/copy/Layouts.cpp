@@ -32,7 +32,8 @@ SlicedBytes slicedBytesOf(const Api &api, const Slices &slices, bool givesSizes,
     if (axis == 0) {
       bytes.row = {slice.startIndex * axisPitch, slice.burstLen * kBlockBytes, step * axisPitch, count};
     } else {
-      checkRange(api, "the number of rows", count * std::ssize(bytes.starts), 1, AscendC::TOTAL_UB_SIZE / kBlockBytes);
+      checkRange(api, "the number of rows", Wide{count} * std::ssize(bytes.starts), 1,
+                 AscendC::TOTAL_UB_SIZE / kBlockBytes);
       std::vector<int64_t> starts;
       for (int64_t index = 0; index < count; ++index)
         for (const int64_t start : bytes.starts)
