@@ -32,7 +32,7 @@ VectorMask applyMask(VectorMask &mask, const Lanes &given, int64_t lanes) {
 Walk::Walk(int64_t lanes, int64_t repeats) : lanesPerRepeat(lanes) { add({0, repeats, 0, lanes}); }
 
 Walk::Walk(const Api &api, const Lanes &given, Type widest, Counter counter)
-    : lanesPerRepeat(kRepeatBytes * 8 / widest.bits) {
+    : lanesPerRepeat(std::max<int64_t>(kRepeatBytes * 8 / widest.bits, 1)) {
   checkLanes(api, given, widest);
   if (api.isOn(CoreKind::Cube))
     return;
