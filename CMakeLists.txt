@@ -12,6 +12,7 @@ set(PW_SDK_FOLDER lib/pipewright)
 
 add_subdirectory(src)
 add_subdirectory(sdk)
+add_subdirectory(operators)
 include(Packages)
 
 option(BUILD_TESTING "Build the tests, which need GoogleTest and LLVM's test tools" ON)

@@ -17,7 +17,7 @@ CXX_SOURCES = $(call sources,'*.cpp' '*.h' '*.hpp')
 .NOTPARALLEL:
 
 build: configure
-	cmake --build build --target pipewright ptoas pipewright_python
+	cmake --build build --target pipewright ptoas pipewright_operators pipewright_python
 
 build-tests: configure
 	@test -f build/test/tools.json || cmake -DBUILD_TESTING=ON build
@@ -67,6 +67,7 @@ else
 	python3 bench/validation.py build/bin/pipewright ../shared
 endif
 	python3 bench/cc_time.py build/bin/pipewright
+	python3 bench/operator_calls.py build/bin/pipewright
 	python3 bench/hand_flags.py build/bin/pipewright
 	python3 bench/board_times.py build/bin/pipewright
 	$(NUMPY_PYTHON) bench/simulator.py build/bin/pipewright

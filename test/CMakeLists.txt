@@ -10,6 +10,7 @@ file(CONFIGURE OUTPUT tools.json CONTENT [[
 
 add_subdirectory(unit)
 add_subdirectory(runtime)
+add_subdirectory(oplib)
 add_subdirectory(random)
 add_subdirectory(reference)
 add_subdirectory(fuzz)

@@ -1,7 +1,6 @@
 #include "acl/Board.h"
 
 #include "acl/Findings.h"
-#include "target/Costs.h"
 #include "target/Soc.h"
 
 #include <atomic>
@@ -20,7 +19,7 @@ Board settle() {
     report({FindingKind::Unsupported, Severity::Warning,
             text({"the virtual NPU has no model of the SoC '", chosen.soc,
                   "', so each kernel runs on the chip that it was built for"})});
-  const unsigned cube = soc && soc->cubeCores != 0 ? soc->cubeCores : chipOf(chosen.arch.value_or(Arch::A3)).cubeCores;
+  const unsigned cube = cubeCoresOf(soc);
   chosen.cores = settings().cores.value_or(CoreCounts{cube, 2 * cube});
   return chosen;
 }

@@ -74,7 +74,9 @@ private:
     timing::Model model(device, usesCube, traceHasRoom() ? &timeline : nullptr);
     device.observe(model);
 
-    bridge::CurrentLaunch launch{request.blockOffset, static_cast<uint32_t>(request.dynamicUbBytes)};
+    bridge::CurrentLaunch launch{request.blockOffset,
+                                 static_cast<uint32_t>(request.dynamicUbBytes),
+                                 {memory.arguments(), request.arguments.size()}};
     const auto starter = [&](pipewright::KernelEntry entry) -> std::function<void(device::Core &)> {
       if (!entry)
         return nullptr;
@@ -136,7 +138,10 @@ void queueLaunch(LaunchRequest request, aclrtStream handle) {
   }
   board();
   stream->enqueue([request = std::move(request)](const Moment &moment, Progress &progress) {
+    const bool wasSound = progress.fault.code == ACL_SUCCESS;
     KernelRun(request, moment, progress).start();
+    if (request.faultNote && wasSound && progress.fault.code != ACL_SUCCESS)
+      std::fputs(request.faultNote->text(request.arguments).c_str(), stderr);
   });
 }
 

@@ -6,6 +6,12 @@
 
 namespace pw::acl {
 
+// What is printed after the findings of the launch that fails a stream.
+struct FaultNote {
+  virtual ~FaultNote() = default;
+  virtual std::string text(std::span<const std::byte> arguments) const = 0;
+};
+
 struct LaunchRequest {
   std::shared_ptr<const Function> function;
   int64_t blocks = 1;
@@ -15,6 +21,7 @@ struct LaunchRequest {
   aclrtEngineType engine = ACL_RT_ENGINE_TYPE_AIC;
   std::vector<std::byte> arguments;
   std::vector<aclrtPlaceHolderInfo> placeHolders;
+  std::shared_ptr<const FaultNote> faultNote;
 };
 
 // `addresses` has that of each argument.

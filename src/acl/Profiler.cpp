@@ -19,14 +19,18 @@ constexpr size_t kRecordsKept = 100'000;
 
 struct Profiler {
   std::mutex mutex;
-  bool isOn = !settings().tracePath.empty();
+  // 0 when it is off.
+  unsigned level = settings().tracePath.empty() ? 0 : 1;
   std::multimap<uint32_t, ProfCommandHandle> modules;
   std::map<uint64_t, std::string> names;
   pipewright::ProfilingRecords records;
+  std::vector<std::string> attributes;
 };
 
-void command(ProfCommandHandle module, bool isOn) {
-  MsprofCommandHandle handle{.profSwitch = isOn ? PROF_TASK_TIME_L1 | PROF_TASK_TIME : 0,
+void command(ProfCommandHandle module, unsigned level) {
+  const bool isOn = level > 0;
+  MsprofCommandHandle handle{.profSwitch =
+                                 (isOn ? PROF_TASK_TIME_L1 | PROF_TASK_TIME : 0) | (level > 1 ? PROF_TASK_TIME_L2 : 0),
                              .type = isOn ? PROF_COMMANDHANDLE_TYPE_START : PROF_COMMANDHANDLE_TYPE_STOP};
   module(PROF_CTRL_SWITCH, &handle, sizeof handle);
 }
@@ -43,6 +47,13 @@ int32_t keep(std::vector<Record> pipewright::ProfilingRecords::*kind, const void
 }
 
 } // namespace
+
+void reportAttributes(std::string text) {
+  Profiler &profiler = lasting<Profiler>();
+  const std::scoped_lock lock(profiler.mutex);
+  if (profiler.attributes.size() < kRecordsKept)
+    profiler.attributes.push_back(std::move(text));
+}
 
 llvm::json::Array profilingRecordsAsJson() {
   Profiler &profiler = lasting<Profiler>();
@@ -64,20 +75,26 @@ llvm::json::Array profilingRecordsAsJson() {
 using namespace pw::acl;
 using pipewright::ProfilingRecords;
 
-void pipewright::setProfiling(bool isOn) {
+void pipewright::setProfiling(bool isOn, unsigned level) {
   Profiler &profiler = lasting<Profiler>();
   std::unique_lock lock(profiler.mutex);
-  profiler.isOn = isOn;
+  profiler.level = isOn ? level : 0;
   const auto modules = profiler.modules;
   lock.unlock();
   for (const auto &[id, module] : modules)
-    command(module, isOn);
+    command(module, isOn ? level : 0);
 }
 
 ProfilingRecords pipewright::takeProfilingRecords() {
   Profiler &profiler = lasting<Profiler>();
   const std::scoped_lock lock(profiler.mutex);
   return std::exchange(profiler.records, {});
+}
+
+std::vector<std::string> pipewright::takeProfiledAttributes() {
+  Profiler &profiler = lasting<Profiler>();
+  const std::scoped_lock lock(profiler.mutex);
+  return std::exchange(profiler.attributes, {});
 }
 
 int32_t MsprofRegisterCallback(uint32_t moduleId, ProfCommandHandle handle) {
@@ -87,10 +104,10 @@ int32_t MsprofRegisterCallback(uint32_t moduleId, ProfCommandHandle handle) {
   std::unique_lock lock(profiler.mutex);
   if (!llvm::is_contained(profiler.modules, decltype(profiler.modules)::value_type(moduleId, handle)))
     profiler.modules.emplace(moduleId, handle);
-  const bool isOn = profiler.isOn;
+  const unsigned level = profiler.level;
   lock.unlock();
-  if (isOn)
-    command(handle, true);
+  if (level > 0)
+    command(handle, level);
   return 0;
 }
 

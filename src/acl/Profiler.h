@@ -8,4 +8,6 @@ namespace pw::acl {
 // Those that the program has not taken.
 llvm::json::Array profilingRecordsAsJson();
 
+void reportAttributes(std::string text);
+
 } // namespace pw::acl

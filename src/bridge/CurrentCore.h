@@ -28,6 +28,7 @@ struct CurrentLaunch {
   // The kernel's block index is the core's plus this.
   uint32_t blockOffset = 0;
   uint32_t dynamicUbBytes = 0;
+  std::span<const std::byte> arguments;
   States states;
 };
 

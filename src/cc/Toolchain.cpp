@@ -36,6 +36,8 @@ llvm::Expected<std::string> findInPrefix(StringRef folder, StringRef expected) {
 
 } // namespace
 
+llvm::Expected<std::string> findLibraryFolder() { return findInPrefix(PIPEWRIGHT_SDK_FOLDER, "libpipewright.so"); }
+
 llvm::Expected<Toolchain> findToolchain(StringRef compiler) {
   Toolchain found;
   // The compiler of the runtime comes first, since its C++ library is sure to be new enough for it.
@@ -45,7 +47,7 @@ llvm::Expected<Toolchain> findToolchain(StringRef compiler) {
   if (llvm::Error error =
           findInPrefix(PIPEWRIGHT_SDK_FOLDER "/include", "pipewright/launch.h").moveInto(found.includeFolder))
     return error;
-  if (llvm::Error error = findInPrefix(PIPEWRIGHT_SDK_FOLDER, "libpipewright.so").moveInto(found.libraryFolder))
+  if (llvm::Error error = findLibraryFolder().moveInto(found.libraryFolder))
     return error;
   return found;
 }

@@ -16,6 +16,7 @@ struct Toolchain {
 
 // `compiler` is a name or a path; empty for the default.
 llvm::Expected<Toolchain> findToolchain(llvm::StringRef compiler);
+llvm::Expected<std::string> findLibraryFolder();
 llvm::Expected<std::string> findObjcopy();
 
 } // namespace pw::cc

@@ -166,12 +166,19 @@ llvm::Expected<Words> Unit::commandFor(const Build &build, const Views &views, u
   return command;
 }
 
-llvm::Error Unit::compile(std::vector<Job> &queue) {
+llvm::Expected<Views> Unit::readViews() {
   Views views{};
   for (const auto &[view, side] :
        {std::pair{&views.host, Side::Host}, {&views.cube, Side::Cube}, {&views.vector, Side::Vector}})
     if (llvm::Error error = read(side).moveInto(*view))
       return error;
+  return views;
+}
+
+llvm::Error Unit::compile(std::vector<Job> &queue) {
+  Views views{};
+  if (llvm::Error error = readViews().moveInto(views))
+    return error;
   llvm::Expected<std::vector<Build>> builds = planBuilds(views, line.cores);
   if (!builds)
     return builds.takeError();

@@ -20,6 +20,8 @@ public:
   llvm::Error compile(std::vector<Job> &queue);
   llvm::Error hidePrivateBuilds(std::vector<Job> &queue);
 
+  // After both steps of preprocessing.
+  llvm::Expected<Views> readViews();
   // The host's comes first.
   const Words &objects() const { return builtObjects; }
   // Rules for make, from all sides.

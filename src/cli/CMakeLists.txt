@@ -20,5 +20,5 @@ foreach(program pipewright ptoas)
 endforeach()
 
 # The commands that need the device are in pipewright/, so that ptoas does not link it.
-target_link_libraries(pipewright PRIVATE pw_cc pw_interp pw_launchable pw_profile pw_simulate pw_validate)
+target_link_libraries(pipewright PRIVATE pw_cc pw_interp pw_launchable pw_op_authoring pw_profile pw_simulate pw_validate)
 target_precompile_headers(pipewright REUSE_FROM pw_mlir_headers)

@@ -11,6 +11,7 @@ int compileCommand(const char *name, Arguments arguments);
 int ccCommand(const char *name, Arguments arguments);
 int checkCommand(const char *name, Arguments arguments);
 int runCommand(const char *name, Arguments arguments);
+int opCommand(const char *name, Arguments arguments);
 int lspCommand(const char *name, Arguments arguments);
 int completionCommand(const char *name, Arguments arguments);
 int validateCommand(const char *name, Arguments arguments);

@@ -3,6 +3,8 @@
 //   main:  record forked ── launch on AI cores ─────────────────────────── wait joined
 //   side:        └─ wait forked ── launch on vector cores ── record joined ─┘
 
+#include "launch/BothEngines.h"
+
 #include "acl/Lasting.h"
 #include "ascendc_runtime.h"
 #include "launch/Check.h"
@@ -64,18 +66,33 @@ void StreamStateCallback(aclrtStream stream, aclrtStreamState state, void *) {
       aclrtDestroyEvent(event);
 }
 
-uint32_t LaunchAscendKernelForVectorCore(const char *opType, void *binary, uint64_t key, void **args, uint32_t size,
-                                         rtStream_t stream, bool enableProf, uint32_t aicNumBlocks,
-                                         uint32_t aivNumBlocks, uint32_t aivNumBlocksOffset) {
+aclError pw::launch::runOnBothEngines(aclrtStream stream,
+                                      llvm::function_ref<aclError(aclrtStream, aclrtEngineType)> launchPart) {
   // The vendor spells the name so.
   static const aclError registered = aclrtRegStreamStateCallback("AscendCDestroySteam", StreamStateCallback, nullptr);
   PW_CHECK(registered);
-  aclrtFuncHandle function = nullptr;
-  PW_CHECK(aclrtBinaryGetFunctionByEntry(binary, key, &function));
   if (!stream)
     PW_CHECK(aclrtCtxGetCurrentDefaultStream(&stream));
+  const std::shared_ptr<Side> side = pw::acl::lasting<Sides>().of(stream);
+  const std::scoped_lock lock(side->mutex);
+  PW_CHECK(side->makeWhatIsMissing());
+  PW_CHECK(aclrtRecordEvent(side->forked, stream));
+  PW_CHECK(aclrtStreamWaitEvent(side->stream, side->forked));
+  PW_CHECK(launchPart(stream, ACL_RT_ENGINE_TYPE_AIC));
+  PW_CHECK(launchPart(side->stream, ACL_RT_ENGINE_TYPE_AIV));
+  PW_CHECK(aclrtRecordEvent(side->joined, side->stream));
+  return aclrtStreamWaitEvent(stream, side->joined);
+}
 
-  const auto launch = [&](aclrtStream on, aclrtEngineType engine, uint32_t blocks, uint32_t offset) {
+uint32_t LaunchAscendKernelForVectorCore(const char *opType, void *binary, uint64_t key, void **args, uint32_t size,
+                                         rtStream_t stream, bool enableProf, uint32_t aicNumBlocks,
+                                         uint32_t aivNumBlocks, uint32_t aivNumBlocksOffset) {
+  aclrtFuncHandle function = nullptr;
+  PW_CHECK(aclrtBinaryGetFunctionByEntry(binary, key, &function));
+  return pw::launch::runOnBothEngines(stream, [&](aclrtStream on, aclrtEngineType engine) {
+    const bool isVector = engine == ACL_RT_ENGINE_TYPE_AIV;
+    const uint32_t blocks = isVector ? aivNumBlocks : aicNumBlocks;
+    const uint32_t offset = isVector ? aivNumBlocksOffset : 0;
     std::array attributes{aclrtLaunchKernelAttr{ACL_RT_LAUNCH_KERNEL_ATTR_ENGINE_TYPE, {.engineType = engine}},
                           aclrtLaunchKernelAttr{ACL_RT_LAUNCH_KERNEL_ATTR_BLOCKDIM_OFFSET, {.blockDimOffset = offset}}};
     aclrtLaunchKernelCfg config{attributes.data(), attributes.size()};
@@ -83,17 +100,7 @@ uint32_t LaunchAscendKernelForVectorCore(const char *opType, void *binary, uint6
     StartAscendProf(opType, &start);
     PW_CHECK(aclrtLaunchKernelWithHostArgs(function, blocks, on, &config, static_cast<void *>(args), size, nullptr, 0));
     if (enableProf)
-      ReportAscendProf(opType, blocks, engine == ACL_RT_ENGINE_TYPE_AIC ? pw::launch::kCube : pw::launch::kVector,
-                       start);
+      ReportAscendProf(opType, blocks, isVector ? pw::launch::kVector : pw::launch::kCube, start);
     return 0;
-  };
-  const std::shared_ptr<Side> side = pw::acl::lasting<Sides>().of(stream);
-  const std::scoped_lock lock(side->mutex);
-  PW_CHECK(side->makeWhatIsMissing());
-  PW_CHECK(aclrtRecordEvent(side->forked, stream));
-  PW_CHECK(aclrtStreamWaitEvent(side->stream, side->forked));
-  PW_CHECK(launch(stream, ACL_RT_ENGINE_TYPE_AIC, aicNumBlocks, 0));
-  PW_CHECK(launch(side->stream, ACL_RT_ENGINE_TYPE_AIV, aivNumBlocks, aivNumBlocksOffset));
-  PW_CHECK(aclrtRecordEvent(side->joined, side->stream));
-  return aclrtStreamWaitEvent(stream, side->joined);
+  });
 }

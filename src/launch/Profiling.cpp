@@ -1,6 +1,7 @@
+#include "launch/Profiling.h"
+
 #include "ascendc_runtime.h"
 #include "launch/TaskIndex.h"
-#include "profiling/prof_api.h"
 
 #include <unistd.h>
 
@@ -12,11 +13,7 @@ namespace {
 
 constexpr uint32_t kModuleId = 69;
 
-struct Task {
-  MsprofGeTaskType type;
-  // The vector cores beside a cube core.
-  uint32_t ratio = 0;
-};
+using pw::launch::Task;
 
 // By `TaskIndex`.
 constexpr std::array<Task, pw::launch::kAiCpu + 1> kTasks{{{MSPROF_GE_TASK_TYPE_MIX_AIC, 2},
@@ -62,7 +59,10 @@ void StartAscendProf(const char *name, uint64_t *start) {
 }
 
 void ReportAscendProf(const char *name, uint32_t numBlocks, uint32_t index, uint64_t start) {
-  const Task task = kTasks.at(index);
+  reportTask(name, numBlocks, kTasks.at(index), start);
+}
+
+void pw::launch::reportTask(const char *name, uint32_t numBlocks, Task task, uint64_t start) {
   const uint64_t hash = MsprofGetHashId(name, name ? std::strlen(name) : 0);
   auto api = recordOf<MsprofApi>(MSPROF_REPORT_NODE_LAUNCH_TYPE);
   api.beginTime = start;
@@ -86,6 +86,7 @@ void ReportAscendProf(const char *name, uint32_t numBlocks, uint32_t index, uint
   compact.data.nodeBasicInfo = {.opName = hash,
                                 .taskType = task.type,
                                 .opType = hash,
-                                .blockDim = isMixed ? (numBlocks & 0xFFFF) | (task.ratio << 16) : numBlocks};
+                                .blockDim = isMixed ? (numBlocks & 0xFFFF) | (task.ratio << 16) : numBlocks,
+                                .opFlag = task.flags};
   MsprofReportCompactInfo(1, &compact, sizeof compact);
 }

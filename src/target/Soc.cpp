@@ -1,5 +1,7 @@
 #include "target/Soc.h"
 
+#include "target/Costs.h"
+
 #include <algorithm>
 #include <cctype>
 #include <string>
@@ -54,6 +56,12 @@ const Soc *findSoc(std::string_view name) {
   const Soc *found = std::ranges::find_if(
       kSocs, [&](const Soc &soc) { return soc.arch == Arch::A5 ? lower.starts_with(soc.name) : lower == soc.name; });
   return found == std::end(kSocs) ? nullptr : found;
+}
+
+unsigned cubeCoresOf(const Soc *soc) {
+  if (soc && soc->cubeCores != 0)
+    return soc->cubeCores;
+  return chipOf(soc ? soc->arch.value_or(Arch::A3) : Arch::A3).cubeCores;
 }
 
 const char *defaultSocOf(Arch arch) { return arch == Arch::A3 ? "Ascend910B1" : "Ascend950PR_9599"; }

@@ -20,6 +20,9 @@ struct Soc {
 // In any case. All names that start with that of an A5 family stand for it. Null if it is not known.
 const Soc *findSoc(std::string_view name);
 
+// Those of its chip where the table has none, and of A3 for null.
+unsigned cubeCoresOf(const Soc *soc);
+
 const char *defaultSocOf(Arch arch);
 
 } // namespace pw

@@ -1,6 +1,7 @@
 // ACL's basic types and error codes.
 #pragma once
 
+#include "acl_data_types.h"
 #include "error_codes/rt_error_codes.h"
 
 #include <stddef.h>

@@ -46,6 +46,14 @@ aclError aclrtSetCurrentContext(aclrtContext context);
 aclError aclrtGetCurrentContext(aclrtContext *context);
 aclError aclrtCtxGetCurrentDefaultStream(aclrtStream *stream);
 
+// Options of the operator library. They hold for the whole process, whichever form sets them.
+typedef enum aclSysParamOpt { ACL_OPT_DETERMINISTIC, ACL_OPT_ENABLE_DEBUG_KERNEL } aclSysParamOpt;
+
+aclError aclrtSetSysParamOpt(aclSysParamOpt option, int64_t value);
+aclError aclrtGetSysParamOpt(aclSysParamOpt option, int64_t *value);
+aclError aclrtCtxSetSysParamOpt(aclSysParamOpt option, int64_t value);
+aclError aclrtCtxGetSysParamOpt(aclSysParamOpt option, int64_t *value);
+
 // Memory
 
 typedef enum aclrtMemcpyKind {

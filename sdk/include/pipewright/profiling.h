@@ -3,13 +3,14 @@
 
 #include "profiling/prof_api.h"
 
+#include <string>
 #include <vector>
 
 #pragma GCC visibility push(default)
 namespace pipewright {
 
-// It starts on if PIPEWRIGHT_TRACE is set.
-void setProfiling(bool isOn);
+// It starts on if PIPEWRIGHT_TRACE is set. Level 2 adds the attributes of operators.
+void setProfiling(bool isOn, unsigned level = 1);
 
 // The first 100,000 of each kind.
 struct ProfilingRecords {
@@ -20,6 +21,8 @@ struct ProfilingRecords {
 
 // Those since the last call.
 ProfilingRecords takeProfilingRecords();
+// Likewise what level 2 adds: a text for each launch of an operator.
+std::vector<std::string> takeProfiledAttributes();
 
 } // namespace pipewright
 #pragma GCC visibility pop

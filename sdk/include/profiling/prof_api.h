@@ -12,6 +12,7 @@
 
 #define PROF_TASK_TIME_L1 0x2ULL
 #define PROF_TASK_TIME 0x800ULL
+#define PROF_TASK_TIME_L2 0x2000ULL
 
 #pragma GCC visibility push(default)
 extern "C" {

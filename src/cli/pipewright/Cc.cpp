@@ -1,4 +1,5 @@
-#include "cc/Driver.h"
+#include "cli/pipewright/Cc.h"
+
 #include "cli/Commands.h"
 #include "cli/Kernel.h"
 #include "cli/KernelFlags.h"
@@ -34,7 +35,8 @@ unsigned wordsOfPtoasFlag(StringRef name) {
 
 } // namespace
 
-int ccCommand(const char *name, Arguments arguments) {
+int withCompilerFlags(const char *name, Arguments arguments, StringRef usage, ArrayRef<const char *> usualPtoasFlags,
+                      llvm::function_ref<int(const cc::CommandLine &, cc::PtoCompiler)> build) {
   KernelFlags flags;
   llvm::Expected<cc::CommandLine> line = cc::parseCommandLine({arguments.data(), arguments.size()}, wordsOfPtoasFlag);
   if (!line) {
@@ -42,14 +44,15 @@ int ccCommand(const char *name, Arguments arguments) {
     return 2;
   }
   if (line->wantsHelp) {
-    llvm::outs() << kUsage;
+    llvm::outs() << usage;
     return 0;
   }
   const auto ptoasWords = llvm::map_to_vector(line->ptoas, [](const std::string &word) { return word.c_str(); });
-  const std::optional<PipelineOptions> options = flags.parse(name, "", ptoasWords);
+  const std::optional<PipelineOptions> options =
+      flags.parse(name, "", ptoasWords.empty() ? usualPtoasFlags : ptoasWords);
   if (!options)
     return 2;
-  return cc::drive(*line, [&](StringRef path, std::optional<Arch> arch) -> std::optional<cc::PrintedKernels> {
+  return build(*line, [&](StringRef path, std::optional<Arch> arch) -> std::optional<cc::PrintedKernels> {
     Kernel kernel;
     std::string text;
     llvm::raw_string_ostream out(text);
@@ -58,6 +61,10 @@ int ccCommand(const char *name, Arguments arguments) {
       return std::nullopt;
     return cc::PrintedKernels{text, archOf(*kernel.module)};
   });
+}
+
+int ccCommand(const char *name, Arguments arguments) {
+  return withCompilerFlags(name, arguments, kUsage, {}, cc::drive);
 }
 
 } // namespace pw

@@ -21,6 +21,7 @@ constexpr std::array kCommands{
     Command{"run", "Run a kernel on the virtual NPU, and report its races and faults", pw::runCommand},
     Command{"cc", "Build C++ kernels and their host program for the virtual NPU", pw::ccCommand},
     Command{"validate", "Take each case of a folder through compile, check, run and compare", pw::validateCommand},
+    Command{"op", "Make, build and look into packages of operators", pw::opCommand},
     Command{"lsp", "Serve an editor through the Language Server Protocol", pw::lspCommand},
     Command{"completion", "Print the script that completes commands and flags in a shell", pw::completionCommand},
 };

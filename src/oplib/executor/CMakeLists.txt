@@ -1,0 +1,1 @@
+pw_component(op_executor SDK USES pw_launch pw_op_package)
