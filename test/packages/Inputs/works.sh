@@ -6,6 +6,7 @@ set -eu
 softmax=$1/share/pipewright/examples/softmax.pto
 env -i "$1/bin/ptoas" "$softmax" --enable-insert-sync | grep -q 'AICORE void softmax('
 env -i "$1/bin/pipewright" run "$softmax" --enable-insert-sync --scalars 8 --json - | grep -q '"verdict": "clean"'
+env -i "$1/bin/pipewright" op list | grep -q SoftmaxV2
 test -f "$1/lib/pipewright/libpipewright.so"
 test -f "$1/share/bash-completion/completions/ptoas"
 
