@@ -18,3 +18,4 @@
 #include "ascendc/sort.h"
 #include "ascendc/sync.h"
 #include "ascendc/tensor_list.h"
+#include "pipewright/kernel_tiling.h"

@@ -46,5 +46,6 @@ inline void SetKernelMode(KernelMode mode) {
 
 } // namespace AscendC
 
+#define ICPU_SET_TILING_KEY(key) ::pipewright::setDefaultTilingKey(key)
 #define ICPU_RUN_KF(kernel, ...)                                                                                       \
   ::pw::ascendc::runKernelWith(#kernel, [](auto... arguments) { kernel(arguments...); }, __VA_ARGS__)

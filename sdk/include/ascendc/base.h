@@ -22,6 +22,7 @@
 #define __in_pipe__(...)
 #define __out_pipe__(...)
 #define __sync_alias__
+#define __kfc_workspace__
 #define __check_sync_alias__
 #define ASCENDC_SHAPE(rank, ...) rank, ::std::initializer_list<uint32_t>{__VA_ARGS__}.begin()
 #ifndef likely

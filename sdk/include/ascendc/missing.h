@@ -92,6 +92,9 @@ struct PW_MISSING(Reg::RegTensor, PW_ONLY_950) RegTensor;
 struct PW_MISSING(Reg::MaskReg, PW_ONLY_950) MaskReg;
 } // namespace Reg
 namespace MicroAPI = Reg;
+namespace tiling {
+PW_MISSING_TYPE(TCubeTiling, PW_HIGH_LEVEL)
+} // namespace tiling
 namespace Simt {
 struct PW_MISSING(Simt::Dim3, PW_ONLY_950) Dim3;
 } // namespace Simt

@@ -8,6 +8,8 @@ namespace pipewright {
 
 // The entry point of each key sets it, on each core.
 uint64_t &tilingKey();
+// For kernels that have no such entry point.
+void setDefaultTilingKey(uint64_t key);
 
 // `pipewright op build` finds the keys of a kernel by these calls.
 inline bool isTilingKey(uint64_t key) { return tilingKey() == key; }

@@ -4,13 +4,18 @@
 #include "bridge/CurrentCore.h"
 #include "device/Reporter.h"
 
+#include <atomic>
 #include <cstring>
 
 using pw::bridge::CurrentCore;
 
+static std::atomic<uint64_t> defaultKey = 0;
+
+void pipewright::setDefaultTilingKey(uint64_t key) { defaultKey = key; }
+
 uint64_t &pipewright::tilingKey() {
   struct Key {
-    uint64_t value = 0;
+    uint64_t value = defaultKey;
   };
   return CurrentCore::get("TILING_KEY_IS").state<Key>().value;
 }
