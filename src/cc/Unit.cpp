@@ -16,6 +16,8 @@ namespace {
 Words macrosOf(Side side, Arch arch) {
   const bool isA3 = arch == Arch::A3;
   Words macros{"-D__PIPEWRIGHT__", isA3 ? "-D__NPU_ARCH__=2201" : "-D__NPU_ARCH__=3510"};
+  // Numbered as Ascend C's MIX, AIC and AIV.
+  macros.push_back("-DPIPEWRIGHT_CORE_TYPE=" + std::to_string(static_cast<int>(side)));
   if (side != Side::Host) {
     const std::string chip = isA3 ? "220" : "310";
     const std::string core = side == Side::Cube ? "CUBE__" : "VEC__";
@@ -24,7 +26,10 @@ Words macrosOf(Side side, Arch arch) {
   return macros;
 }
 
-bool testsForSide(StringRef text) { return text.contains("__DAV_") || text.contains("__CCE_AICORE__"); }
+bool testsForSide(StringRef text) {
+  return text.contains("__DAV_") || text.contains("__CCE_AICORE__") ||
+         text.count("g_coreType") > text.count("#define g_coreType");
+}
 
 // A file that only a core includes is included by one that tests for the side.
 bool mayDifferBySide(const View &host) {

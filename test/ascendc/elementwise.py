@@ -83,7 +83,7 @@ in_all_forms("FusedMulAdd", lambda d, a, b: a * d + b, float32)
 in_all_forms("MulAddRelu", lambda d, a, b: np.maximum(wide(a) * d + b, 0), float16)
 for source, result in [(float16, float16), (float16, float32), (float32, float32)]:
     in_all_forms("MulAddDst", lambda d, a, b: wide(a) * b + d, source, result)
-    in_all_forms("Axpy", lambda d, a: wide(a) * 1.5 + d, source, result, sources=1, scalar=1.5)
+    in_all_forms("Axpy", lambda d, a: (wide(a) * 1.5).astype(d.dtype) + d, source, result, sources=1, scalar=1.5)
 in_all_forms("AddReluCast", lambda d, a, b: np.maximum(a + b, 0), float32, float16)
 in_all_forms("AddReluCast", lambda d, a, b: np.clip(a + b, 0, 127), int16, int8)
 in_all_forms("SubReluCast", lambda d, a, b: np.rint(np.maximum(a - b, 0)), float16, int8)

@@ -49,7 +49,8 @@ case("TQueSync<PIPE_MTE2, PIPE_V> s; DataCopy(a, g, 64); s.SetFlag(1); s.WaitFla
 case(
     f"""DataCopy(a, g, 64); {flag("MTE2_V")} Abs(a, a, 64); PipeBarrier<PIPE_V>(); {flag("M_FIX")}
     const int slot = ASCEND_IS_AIC ? 4 + GetBlockIdx() : GetBlockIdx();
-    n.SetValue(32 * slot, 100 * g_coreType + 10 * GetTaskRatio() + GetSubBlockIdx());""",
+    constexpr int kind = g_coreType;
+    n.SetValue(32 * slot, 100 * kind + 10 * GetTaskRatio() + GetSubBlockIdx());""",
     ub={"a": a},
     gm={"g": g, "n": np.zeros(192, int32)},
     cores="mix",

@@ -37,7 +37,8 @@
 #define ASCEND_IS_AIV (!ASCEND_IS_AIC)
 #define ASCEND_IS_NOT_AIC (ASCEND_IS_AIV)
 #define ASCEND_IS_NOT_AIV (ASCEND_IS_AIC)
-#define g_coreType (ASCEND_IS_AIC ? ::AscendC::AIC : ::AscendC::AIV)
+// This one is: a source that names it is built for each kind.
+#define g_coreType PIPEWRIGHT_CORE_TYPE
 
 enum KernelMetaType : uint8_t {
   KERNEL_TYPE_AIV_ONLY,

@@ -54,7 +54,7 @@ enum class EngineType : int32_t { AIC = 1, AIV };
 
 template <EngineType Engine, auto Function, typename... Arguments>
 void Async(Arguments... arguments) {
-  if (static_cast<int32_t>(Engine) == g_coreType)
+  if ((Engine == EngineType::AIC) == ASCEND_IS_AIC)
     Function(arguments...);
 }
 

@@ -81,7 +81,7 @@ Rule ruleOf(VectorOp op) {
   case VectorOp::ShiftLeft:          return {&kShiftLeftSigned, kShifted, {TakesScalar}};
   case VectorOp::ShiftRight:         return {&kShiftRight, kShifted, {TakesScalar}};
   case VectorOp::ShiftRightRounding: return {&kShiftRightRounding, kShifted, {TakesScalar}};
-  case VectorOp::Axpy:               return {&kAddProduct, kHalfAndFloat, {ReadsDst, TakesScalar}};
+  case VectorOp::Axpy:               return {&kAdd, kHalfAndFloat, {ReadsDst, TakesScalar}};
   case VectorOp::Duplicate:          break;
   }
   // clang-format on
@@ -116,6 +116,9 @@ Grid compute(const Api &api, VectorOp op, const Rule &rule, std::vector<Grid> ro
     const int64_t bits = (bytesOf(element) * 8) - (isSignedInteger(element) ? 1 : 0);
     rows.push_back(Grid::filled({element, (uint64_t{1} << bits) - 1}, rows.front().size()));
   }
+  // It is the instruction behind taxpy, which rounds its product.
+  if (op == VectorOp::Axpy)
+    rows = {rows[0], isa::apply(kMultiply, isa::rounded(rows[1], result), isa::rounded(rows[2], result))};
   std::array<const Grid *, Formula::kMostOperands> operands{};
   std::ranges::transform(rows, operands.begin(), [](const Grid &row) { return &row; });
   Grid values = isa::apply(*rule.formula, std::span<const Grid *const>(operands.data(), rows.size()));
