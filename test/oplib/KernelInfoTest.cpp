@@ -28,7 +28,7 @@ TEST_F(KernelJson, AMissingOrMalformedFileIsNamed) {
 TEST_F(KernelJson, AsPeopleSaveIt) {
   const KernelInfo info = readKernelInfo(
       write("k.json", "\xEF\xBB\xBF{\r\n 'kernelName' : 'k' ,\r\n 'debugOptions': 'assert , printf',\r\n"
-                      " 'debugBufSize': 8, 'supportInfo': {'op_debug_config': 'dump_cce, oom'}\r\n}\r\n"));
+                      " 'debugBufSize': 8.0, 'supportInfo': {'op_debug_config': 'dump_cce, oom'}\r\n}\r\n"));
   EXPECT_EQ(info.entryPointOf(0), "k");
   EXPECT_EQ(info.debugBuffer, (DebugBuffer{true, true, 8}));
   EXPECT_TRUE(info.checksBounds);
@@ -37,6 +37,8 @@ TEST_F(KernelJson, AsPeopleSaveIt) {
 TEST_F(KernelJson, EntryPoints) {
   EXPECT_EQ(read("'kernelName': 'k'").entryPointOf(9), "k");
   EXPECT_EQ(failureOf([&] { read("").entryPointOf(0); }).status, 561109);
+  EXPECT_THAT(failureOf([&] { read("'kernelList': [{'kernelName': 'k'}]"); }).what(),
+              HasSubstr("kernelList[0].kernelName"));
   const KernelInfo listed = read("'kernelList': [{'kernelName': 'k_7'}, {'kernelName': 'k_18446744073709551615'}]");
   EXPECT_EQ(listed.entryPointOf(UINT64_MAX), "k_18446744073709551615");
   EXPECT_THAT(failureOf([&] { listed.entryPointOf(8); }).what(),
@@ -126,15 +128,15 @@ TEST_F(KernelJson, TaskOfAnOrdinaryKernel) {
 TEST_F(KernelJson, TaskByTilingKey) {
   const KernelInfo info = read(R"('magic': 'RT_DEV_BINARY_MAGIC_ELF_AIVEC', 'taskRation': 'tilingKey', 'kernelList': [
     {'kernelType': 'MIX_AIC', 'taskRation': '1:2', 'kernelName': 'k_1'},
-    {'tilingKey': 100011, 'kernelType': 'AIC', 'taskRation': '1:1'},
-    {'tilingKey': 10, 'kernelType': 'MIX_AIC'},
-    {'tilingKey': 10000, 'kernelType': 'MIX_AIC', 'taskRation': '1:0', 'crossCoreSync': 0},
-    {'tilingKey': 10001, 'kernelType': 'MIX_AIC', 'taskRation': '1:0', 'crossCoreSync': 1},
-    {'tilingKey': 20000, 'kernelType': 'MIX_AIV', 'taskRation': '0:1'},
-    {'tilingKey': 20001, 'kernelType': 'MIX_AIV', 'taskRation': '0:1', 'crossCoreSync': 1},
-    {'tilingKey': 1001, 'kernelType': 'MIX_AIC', 'taskRation': '1:2'},
-    {'tilingKey': 0, 'kernelType': 'MIX_AIC', 'taskRation': '1:1', 'crossCoreSync': 1},
-    {'tilingKey': 11, 'kernelType': 'MIX_AIC', 'taskRation': '1:1', 'crossCoreSync': 0}])");
+    {'tilingKey': 100011, 'kernelName': 'k_100011', 'kernelType': 'AIC', 'taskRation': '1:1'},
+    {'tilingKey': 10, 'kernelName': 'k_10', 'kernelType': 'MIX_AIC'},
+    {'tilingKey': 10000, 'kernelName': 'k_10000', 'kernelType': 'MIX_AIC', 'taskRation': '1:0', 'crossCoreSync': 0},
+    {'tilingKey': 10001, 'kernelName': 'k_10001', 'kernelType': 'MIX_AIC', 'taskRation': '1:0', 'crossCoreSync': 1},
+    {'tilingKey': 20000, 'kernelName': 'k_20000', 'kernelType': 'MIX_AIV', 'taskRation': '0:1'},
+    {'tilingKey': 20001, 'kernelName': 'k_20001', 'kernelType': 'MIX_AIV', 'taskRation': '0:1', 'crossCoreSync': 1},
+    {'tilingKey': 1001, 'kernelName': 'k_1001', 'kernelType': 'MIX_AIC', 'taskRation': '1:2'},
+    {'tilingKey': 0, 'kernelName': 'k_0', 'kernelType': 'MIX_AIC', 'taskRation': '1:1', 'crossCoreSync': 1},
+    {'tilingKey': 11, 'kernelName': 'k_11', 'kernelType': 'MIX_AIC', 'taskRation': '1:1', 'crossCoreSync': 0}])");
   for (const auto &[key, task] : std::map<uint64_t, Task>{{1, {AiCore, 0}},
                                                           {100011, {AiCore, 0}},
                                                           {10, {AiCore, 0}},

@@ -47,6 +47,8 @@ TEST_F(Selection, BinListIsRequired) {
 TEST_F(Selection, AMistypedFieldIsNamed) {
   EXPECT_THAT(failureToLoad("'inputs': [{'dtype': 5}]").what(),
               HasSubstr("op.json: binList[0].inputs[0].dtype must be a string, not 5"));
+  EXPECT_THAT(failureToLoad("'inputs': [{'dtype': 'int8', 'shape': ['-2']}]").what(), HasSubstr("shape[0] must be"));
+  EXPECT_THAT(failureToLoad("'simplifiedKeyMode': '2'").what(), HasSubstr("simplifiedKeyMode must be"));
   EXPECT_THAT(failureToLoad("'outputs': {}").what(), HasSubstr("binList[0].outputs must be an array"));
   EXPECT_EQ(failureToLoad("'attrs': [{'name': 'a'}]").status, 561000);
   EXPECT_EQ(failureToLoad("'attrs': [{'value': 1}]").status, 561000);

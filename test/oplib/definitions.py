@@ -1,15 +1,31 @@
-# RUN: pipewright op build %S/Inputs/project -o %t
+# RUN: pipewright op build %S/Inputs/project -o %t 2>&1 | FileCheck %s
+# CHECK: warning: Pick is not built for 'ascend310b'
 # RUN: env PACKAGE=%t %python %s
 """Each part of an operator's definition, through the `aclnn` functions that `op build` writes."""
 
 import ctypes as c
 import os
+import re
 import shutil
 import unittest
 from pathlib import Path
 
 import numpy as np
-from harness import INPUTS, TBE, Case, Tensor, call, check, int_array, lib, pipewright, write, zeros
+from harness import (
+    INPUTS,
+    TBE,
+    Case,
+    Tensor,
+    call,
+    check,
+    int_array,
+    lib,
+    pipewright,
+    scalar,
+    tensor_list,
+    write,
+    zeros,
+)
 
 PACKAGE = Path(os.environ["PACKAGE"])
 FUNCTIONS = c.CDLL(str(PACKAGE / "op_api/lib/libcust_opapi.so"))
@@ -41,6 +57,14 @@ class Definitions(Case):
         self.assert_fails(561000, ["wanted:  (float32 ND, int8 ND", "nearest"], self.keep, x, zeros(1, "int8"))
         self.assert_fails(561003, "tiling key 2; the nearest keys are [3, 0]", self.keep, x, None, word=b"no")
 
+    def test_a_list_and_a_scalar(self):
+        members, y = (
+            [Tensor(np.full(shape, 10 * len(shape)), "int32") for shape in ((2,), (), (1, 3))],
+            zeros(2, "int32"),
+        )
+        call("Pick", tensor_list(members), scalar(5, "int32"), int_array([2, 0]), y, library=FUNCTIONS)
+        self.assertEqual(y.read().tolist(), [25, 15])
+
     def test_a_template_kernel_in_place(self):
         for dtype, times in (("float32", 10), ("int8", 2)):
             x = Tensor(np.arange(6).reshape(2, 3), dtype, strides=[1, 2])
@@ -49,7 +73,7 @@ class Definitions(Case):
 
     def test_each_damaged_file_is_named(self):
         files = [path.relative_to(PACKAGE) for path in PACKAGE.rglob("*") if path.is_file()]
-        files = [path for path in files if "op_api" not in path.parts and "keep_between" not in str(path)]
+        files = [path for path in files if "op_api" not in path.parts and not re.search("keep_between|pick", str(path))]
         self.assertEqual(len(files), 6)
         for number, file in enumerate(files):
             whole = (PACKAGE / file).read_bytes()

@@ -52,7 +52,7 @@ class Packaged(h.Case):
         self.restart(ASCEND_OPP_PATH=self.folder)
 
     def host_code(self):
-        """The library must be the first to load it, to hear what it registers."""
+        """The copy that the library has loaded."""
         library = c.CDLL(str(FIXTURES / "tiling.so"), os.RTLD_NOLOAD)
         library.takeProfile.restype = c.c_char_p
         return library

@@ -4,7 +4,8 @@
 //   for each tensor: its rank in the low half (and in the first, the count or 0; else its index), then its sizes
 //   the address of each tensor
 //
-// A list without shapes has one description, of rank 0 with one unused word.
+// A list without shapes has one description, of rank 0 with one unused word. The operator library, like the vendor's,
+// writes 1 in the high half for every tensor. `GetSize` then gives 1, though each tensor can be reached.
 #pragma once
 
 #include "ascendc/checks.h"
@@ -57,6 +58,9 @@ public:
     count = static_cast<uint32_t>(head >> 32);
     if (count == 0)
       count = static_cast<uint32_t>(words.GetValue(firstAddress - (rank == 0 ? 2 : 1 + rank), place) >> 32) + 1;
+    statedCount = count;
+    for (uint64_t at = 2 + rank; head >> 32 == 1 && at < firstAddress && words.GetValue(at, place) >> 32 == 1; ++count)
+      at += 1 + static_cast<uint32_t>(words.GetValue(at, place));
     if (bytes == kNotGiven || tensors == kNotGiven)
       return;
     const uint64_t length = (firstAddress + count) * sizeof(uint64_t);
@@ -64,7 +68,7 @@ public:
     CheckValueRange<uint64_t>(bytes, length, length, "length", "ListTensorDesc", place);
   }
 
-  uint32_t GetSize() const { return count; }
+  uint32_t GetSize() const { return statedCount; }
 
   template <typename T>
   T *GetDataPtr(uint32_t index, PW_HERE) const {
@@ -85,7 +89,7 @@ public:
 private:
   GlobalTensor<uint64_t> words;
   uint64_t firstAddress = 0;
-  uint32_t rank = 0, count = 0;
+  uint32_t rank = 0, count = 0, statedCount = 0;
 };
 
 } // namespace AscendC

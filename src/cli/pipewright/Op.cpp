@@ -79,7 +79,7 @@ public:
   std::optional<std::string> takeSubject() {
     if (rest.empty() || *rest.front() == '-')
       return std::nullopt;
-    const std::string subject = rest.front();
+    std::string subject = rest.front();
     rest.erase(rest.begin());
     return subject;
   }

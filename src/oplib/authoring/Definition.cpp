@@ -107,12 +107,13 @@ private:
   void readSocs() {
     for (const StringRef soc : field["socs"].words()) {
       if (architectureOf(soc) == 0)
-        fail("is for the chip '" + soc + "'; there are ascend910b, ascend910_93, ascend950 and ascend310p");
-      if (!llvm::is_contained(definition.socs, soc))
+        llvm::errs() << "warning: " << definition.name << " is not built for '" << soc
+                     << "', which the virtual NPU does not have\n";
+      else if (!llvm::is_contained(definition.socs, soc))
         definition.socs.push_back(soc.str());
     }
     if (definition.socs.empty())
-      fail("is for no chip; add AICore().AddConfig(\"ascend910b\")");
+      fail("is for no chip that the virtual NPU has; add AICore().AddConfig(\"ascend910b\")");
   }
 
   const Field &field;
@@ -127,10 +128,6 @@ std::vector<const Parameter *> Definition::parameters() const {
   for (const Parameter &parameter : llvm::concat<const Parameter>(inputs, outputs))
     all.push_back(&parameter);
   return all;
-}
-
-size_t Definition::tensorCount() const {
-  return inputs.size() + outputs.size() + (llvm::any_of(outputs, std::mem_fn(&Parameter::isShapedByKernel)) ? 1 : 0);
 }
 
 bool isIdentifier(StringRef name) {

@@ -29,8 +29,6 @@ struct Definition {
   size_t combinationCount() const { return parameters().front()->types.size(); }
   // The inputs, then the outputs.
   std::vector<const Parameter *> parameters() const;
-  // The kernel's pointers before its workspace.
-  size_t tensorCount() const;
 
   std::string name;
   std::vector<Parameter> inputs, outputs;

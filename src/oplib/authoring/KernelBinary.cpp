@@ -35,6 +35,20 @@ Macros macrosOf(const Definition &definition, size_t combination) {
   return macros;
 }
 
+// Findings call buffers by these names.
+std::vector<std::string> slotNamesOf(const Definition &definition) {
+  std::vector<std::string> names;
+  names.reserve(definition.parameters().size());
+  for (const Parameter &input : definition.inputs)
+    names.push_back("input_" + input.name);
+  for (const Parameter &output : definition.outputs)
+    names.push_back("output_" + output.name);
+  if (llvm::any_of(definition.outputs, std::mem_fn(&Parameter::isShapedByKernel)))
+    names.emplace_back("out_shapes");
+  llvm::append_values(names, "workspace", "tiling");
+  return names;
+}
+
 std::string qualifierOf(cc::Cores cores) {
   if (cores == cc::kVectorOnly || cores == cc::kCubeOnly)
     return cores == cc::kVectorOnly ? "__vector__" : "__cube__";
@@ -94,7 +108,7 @@ private:
   std::string sourceWith(const Macros &macros) const {
     std::string text = "#include \"pipewright/kernel_tiling.h\"\n";
     for (const auto &[name, value] : macros)
-      text += "#define " + name + " " + value + "\n";
+      text += llvm::formatv("#define {0} {1}\n", name, value);
     if (!definition.tilingStruct.empty())
       text += definition.tilingDeclarations + "REGISTER_TILING_DEFAULT(" + definition.tilingStruct + ");\n";
     return text + "#include \"" + included + "\"\n";
@@ -125,9 +139,9 @@ private:
 
   static bool isPointer(const std::string &type) { return type.ends_with('*'); }
 
-  // The statements that call the kernel, in an entry point whose parameters are slot0 and on, and `tiling`.
+  // The statements that call the kernel, in an entry point whose parameters are the slots.
   std::string callOf(const KernelSurvey &survey, StringRef templateArguments) const {
-    const size_t tensors = definition.tensorCount();
+    const size_t tensors = slots.size() - 2;
     const size_t pointers = llvm::count_if(survey.parameterTypes, isPointer);
     if (isPto() && pointers != tensors && pointers != tensors + 1)
       fail(llvm::formatv(
@@ -143,13 +157,11 @@ private:
     size_t slot = 0;
     for (const std::string &type : survey.parameterTypes) {
       if (!isPto() || isPointer(type)) {
-        arguments.push_back(slot > tensors ? "PipewrightSlot{tiling}"
-                                           : llvm::formatv("PipewrightSlot{{slot{0}}", slot).str());
-        ++slot;
+        arguments.push_back("PipewrightSlot{" + slots[slot++] + "}");
         continue;
       }
       const std::string member = "scalar" + std::to_string(arguments.size());
-      members += " " + type + " " + member + ";";
+      members += llvm::formatv(" {0} {1};", type, member);
       arguments.push_back("scalars." + member);
     }
     const std::string reading =
@@ -174,20 +186,18 @@ private:
     const Macros used = mentioned(macros, survey.files);
     std::string identity;
     for (const auto &[name, value] : used)
-      identity += name + "=" + value + ";";
+      identity += llvm::formatv("{0}={1};", name, value);
     KernelBinary binary{llvm::formatv("{0}_{1:x-16}", definition.name, llvm::xxh3_64bits(identity)),
                         workshop.jobs.scratchFile(".so"), survey.cores};
 
-    std::string slots;
-    for (size_t slot = 0; slot <= definition.tensorCount(); ++slot)
-      slots += llvm::formatv("uint8_t *slot{0}, ", slot);
+    const std::string parameters = "uint8_t *" + llvm::join(slots, ", uint8_t *");
     // Findings in an entry point have no line of their own.
     text += "#line 1 \"the entry point of " + definition.name + "\"" + kAnyPointer.str();
     for (const auto &[key, templateArguments] : instancesOf(survey)) {
       binary.keys.push_back(key);
-      text += llvm::formatv("extern \"C\" __global__ {0} void {1}_{2}({3}uint8_t *tiling) {{\n"
+      text += llvm::formatv("extern \"C\" __global__ {0} void {1}_{2}({3}) {{\n"
                             "  ::pipewright::tilingKey() = {2}U;\n{4}}\n",
-                            qualifierOf(survey.cores), binary.name, key, slots, callOf(survey, templateArguments));
+                            qualifierOf(survey.cores), binary.name, key, parameters, callOf(survey, templateArguments));
     }
     // Each binary has its own copy of an inline function, whatever else the process has loaded.
     workshop.compileSharedObject(
@@ -200,6 +210,7 @@ private:
   const Definition &definition;
   const Path &source;
   const Arch arch;
+  const std::vector<std::string> slots = slotNamesOf(definition);
   std::string included;
   std::vector<Variant> variants;
 };

@@ -57,7 +57,7 @@ OperandPattern readOperand(const Field &field, BinaryEntry &entry) {
       .format = known(format, formatNamed(format.textOr("ND")), ACLNN_ERR_INNER_JSON_FORMAT_INVALID, entry),
       .matchesBySize = field["dtype_match_mode"].is("DtypeByte")};
   const std::vector<Field> sides = field["shape"].items();
-  if (field["shape"] && (sides.size() != 1 || sides.front().raw().getAsInteger() != kAnyRank))
+  if (field["shape"] && llvm::count_if(sides, [](const Field &side) { return side.integer() == kAnyRank; }) == 0)
     pattern.rank = sides.size();
   return pattern;
 }
@@ -131,7 +131,8 @@ BinaryConfig readBinaryConfig(const Path &path, const Path &kernelFolder, String
   BinaryConfig config{.path = path, .matchesAttributes = false};
   const std::vector<Field> items = file["binList"].items();
   for (const auto &[index, item] : llvm::enumerate(items)) {
-    const std::optional<int64_t> keyMode = item["simplifiedKeyMode"].raw().getAsInteger();
+    const Field modeField = item["simplifiedKeyMode"];
+    const std::optional<int64_t> keyMode = modeField ? std::optional(modeField.integer()) : std::nullopt;
     config.matchesAttributes |= keyMode != kKeysIgnoreAttributes;
     const StringRef jsonPath = item["binInfo"]["jsonFilePath"].textOr("");
     if (!jsonPath.ends_with(".json"))

@@ -26,7 +26,7 @@ std::string describeAbsence(const Catalog &catalog, StringRef name) {
   constexpr unsigned kLikelySlips = 2;
   for (const std::string &other : catalog.opsInfo.operatorNames())
     if (other != name && name.edit_distance_insensitive(other) <= kLikelySlips)
-      return message + "; the nearest operator is " + other;
+      return message.append("; the nearest operator is ").append(other);
   return message + "; name the operator's package in ASCEND_CUSTOM_OPP_PATH";
 }
 

@@ -138,8 +138,17 @@ std::vector<StringRef> Field::words() const {
   return words;
 }
 
+int64_t Field::integer() const {
+  if (const std::optional<int64_t> number = raw().getAsInteger())
+    return *number;
+  expected("a whole number");
+}
+
 uint64_t Field::count(uint64_t most) const {
-  const std::optional<uint64_t> number = raw().getAsUINT64();
+  std::optional<uint64_t> number = raw().getAsUINT64();
+  // As in 32.0.
+  if (!number && raw().getAsInteger().value_or(-1) >= 0)
+    number = integer();
   if (!number || *number > most)
     expected(most == UINT64_MAX ? "a whole number that is not negative" : "from 0 to " + std::to_string(most));
   return *number;

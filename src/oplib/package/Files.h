@@ -40,6 +40,7 @@ public:
   StringRef textOr(StringRef absent) const { return *this ? text() : absent; }
   // The words of a text, between its commas.
   std::vector<StringRef> words() const;
+  int64_t integer() const;
   uint64_t count(uint64_t most = UINT64_MAX) const;
   // For the fields that the format lets be anything.
   bool is(StringRef word) const { return raw().getAsString() == word; }

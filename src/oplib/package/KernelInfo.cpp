@@ -44,10 +44,10 @@ void readTasks(const JsonFile &file, KernelInfo &info) {
   for (const Field &entry : file["kernelList"].items()) {
     if (goesByKey && entry["tilingKey"])
       info.tasksByKey[entry["tilingKey"].count()] = taskOfEntry(entry);
-    const StringRef name = entry["kernelName"].textOr("");
+    const StringRef name = entry["kernelName"].text();
     uint64_t key = 0;
     if (name.rsplit('_').second.getAsInteger(10, key))
-      continue;
+      entry["kernelName"].fail("must end in an underscore and its tiling key, unlike \"" + name + "\"");
     info.entryPoints->emplace(key, name);
     if (entry["coreType"].is("MIX"))
       info.mixKeys.insert(key);

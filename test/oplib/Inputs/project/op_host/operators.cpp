@@ -36,6 +36,12 @@ static ge::graphStatus tileRepeat(gert::TilingContext *context) {
   return context->SetBlockDim(1);
 }
 
+static ge::graphStatus tilePick(gert::TilingContext *context) {
+  const auto *members = context->GetAttrs()->GetListInt(0);
+  context->GetRawTilingData()->Append(members->GetData(), members->GetSize());
+  return context->SetBlockDim(1);
+}
+
 } // namespace optiling
 
 namespace ops {
@@ -64,5 +70,16 @@ struct Repeat : OpDef {
   }
 };
 OP_ADD(Repeat);
+
+struct Pick : OpDef {
+  explicit Pick(const char *name) : OpDef(name) {
+    Input("x").ParamType(DYNAMIC).DataType({ge::DT_INT32});
+    Input("addend").DataType({ge::DT_INT32}).Scalar();
+    Output("y").DataType({ge::DT_INT32});
+    Attr("members").ListInt();
+    AICore().SetTiling(optiling::tilePick).AddConfig("ascend910b").AddConfig("ascend310b");
+  }
+};
+OP_ADD(Pick);
 
 } // namespace ops
