@@ -13,7 +13,8 @@ namespace {
 struct Registry {
   Handles<Function> functions;
   std::mutex mutex;
-  std::map<std::tuple<const void *, uint64_t, std::string>, aclrtFuncHandle> byIdentity;
+  // Instances may be spelled alike, as g++ does with two lambdas. Each build registers those in the same order.
+  std::multimap<std::tuple<const void *, uint64_t, std::string>, aclrtFuncHandle> byIdentity;
   std::map<void *, aclrtFuncHandle> byAddress;
 };
 
@@ -33,6 +34,12 @@ std::shared_ptr<Function> describe(const pipewright::Kernel &kernel) {
   // A pack has one name for all its members.
   function->parameterNames.resize(kernel.parameterCount, function->parameterNames.back());
   return function;
+}
+
+// Whether they can be two builds of one kernel.
+bool agree(const pipewright::Kernel &a, const pipewright::Kernel &b) {
+  const auto fit = [](auto one, auto other) { return !one || !other || one == other; };
+  return fit(a.onHost, b.onHost) && fit(a.cube, b.cube) && fit(a.vector, b.vector);
 }
 
 } // namespace
@@ -69,16 +76,20 @@ void *pipewright::registerKernel(const Kernel &kernel) {
   preferBoardFor(static_cast<pw::Arch>(kernel.arch));
   Registry &registry = lasting<Registry>();
   const std::scoped_lock lock(registry.mutex);
-  aclrtFuncHandle &handle =
-      registry.byIdentity[{kernel.module, kernel.source, pw::acl::text({kernel.name, kernel.signature})}];
-  if (!handle) {
-    handle = registry.functions.add(describe(kernel));
+  const std::tuple identity{kernel.module, kernel.source, pw::acl::text({kernel.name, kernel.signature})};
+  const auto [first, end] = registry.byIdentity.equal_range(identity);
+  const auto twin = std::find_if(
+      first, end, [&](const auto &entry) { return agree(registry.functions.get(entry.second)->kernel, kernel); });
+  aclrtFuncHandle handle = twin == end ? registry.functions.add(describe(kernel)) : twin->second;
+  if (twin == end) {
+    registry.byIdentity.emplace(identity, handle);
     if (collected)
       collected->push_back(handle);
   }
   Kernel &known = registry.functions.get(handle)->kernel;
   known.cube = kernel.cube ? kernel.cube : known.cube;
   known.vector = kernel.vector ? kernel.vector : known.vector;
+  known.onHost = kernel.onHost ? kernel.onHost : known.onHost;
   if (kernel.onHost)
     registry.byAddress[reinterpret_cast<void *>(kernel.onHost)] = handle;
   return handle;

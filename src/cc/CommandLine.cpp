@@ -86,6 +86,13 @@ bool holdsVendorHeaders(StringRef folder) {
   return llvm::sys::fs::exists(folder + "/pto/pto-inst.hpp") || llvm::sys::fs::exists(folder + "/acl/acl.h");
 }
 
+// Host programs often ask for C++11, but every source gets our headers.
+std::string atLeastCxx17(StringRef flag) {
+  const auto [dialect, year] = flag.split("++");
+  const bool isOlder = llvm::is_contained<StringRef>({"98", "03", "0x", "11", "1y", "14"}, year);
+  return isOlder ? dialect.str() + "++17" : flag.str();
+}
+
 // For the flags that the host's compiler gets.
 Words &stepOf(const Flag &flag, CommandLine &line) {
   if (llvm::is_contained<StringRef>({"-MD", "-MMD", "-MP", "-MT", "-MQ"}, flag.name))
@@ -120,7 +127,7 @@ llvm::Error readFlag(const Flag &flag, CommandLine &line) {
   else if (name == "--help" || name == "-h")
     line.wantsHelp = true;
   else if (name.starts_with("-std=") && name.contains("++"))
-    line.standard = name;
+    line.standard = atLeastCxx17(name);
   else if ((name == "-I" || name == "-isystem") && holdsVendorHeaders(flag.value))
     llvm::append_values(line.preprocessor, "-idirafter", flag.value.str());
   else if (name == "--cce-auto-sync=off")

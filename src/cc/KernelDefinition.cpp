@@ -19,18 +19,32 @@ bool isModifier(const Token &token) {
   return isAnyOf(token, {"const", "volatile", "__restrict", "__restrict__", "struct", "enum", "union", "template"});
 }
 
+// Whether the `(` at `at` is around a declarator, as in `(*rows)[8]` or `(Class::*member)()`.
+bool groupsDeclarator(Tokens tokens, size_t at) {
+  for (++at; at + 2 < tokens.size() && tokens[at].isWord && tokens[at + 1] == "::";)
+    at += 2;
+  return isAnyOf(tokens[at], {"*", "&"});
+}
+
 // The name is the word that follows a complete type. `tokens` ends with the comma or bracket after the parameter.
 Parameter parameterOf(Tokens tokens, const std::string &spareName, bool ofTemplate) {
   Parameter parameter;
   bool hasType = false;
   size_t at = 0;
-  while (at + 1 < tokens.size() && tokens[at] != "=") {
+  while (at + 1 < tokens.size() && !isAnyOf(tokens[at], {"=", ")"})) {
     const Token &token = tokens[at];
+    if (token == "(" && groupsDeclarator(tokens, at)) {
+      ++at;
+      continue;
+    }
+    // What follows is the size of an array or the parameters of a function.
+    if (hasType && (token == "(" || (token == "[" && tokens[at + 1] != "[")))
+      break;
     if (takesOperands(token.text)) {
       hasType |= token == "decltype";
       ++at;
     } else if (token == "::") {
-      hasType = false;
+      hasType = tokens[at + 1] == "*";
       parameter.name.clear();
     } else if (token == "...") {
       parameter.isPack = true;
@@ -126,6 +140,20 @@ llvm::Expected<KernelDefinition> kernelOf(const Declaration &declaration, Tokens
   return kernel;
 }
 
+// A kernel that is defined in a class would get no prologue.
+llvm::Error refuseKernelsWithin(Tokens body) {
+  for (size_t at = 0; at < body.size(); ++at) {
+    if (body[at] != "__global__" || qualifierLength(body, at) == 0)
+      continue;
+    size_t end = at;
+    while (end < body.size() && !body[end].closes() && !isAnyOf(body[end], {"{", ";", "="}))
+      end = skipGroup(body, end);
+    if (end < body.size() && body[end] == "{")
+      return errorAt(body[at], "a kernel cannot be defined inside a class or a function; move its body out");
+  }
+  return llvm::Error::success();
+}
+
 } // namespace
 
 size_t qualifierLength(Tokens tokens, size_t at) {
@@ -149,6 +177,8 @@ size_t qualifierLength(Tokens tokens, size_t at) {
 llvm::Expected<std::vector<KernelDefinition>> kernelsAmong(ArrayRef<Declaration> declarations) {
   std::vector<KernelDefinition> kernels;
   for (const Declaration &declaration : declarations) {
+    if (llvm::Error error = refuseKernelsWithin(declaration.body))
+      return error;
     const Tokens head = declaration.head();
     if (declaration.body.empty() || !llvm::is_contained(head, "__global__"))
       continue;

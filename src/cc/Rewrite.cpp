@@ -16,8 +16,15 @@ public:
 
   void blank(Tokens tokens) {
     for (const Token &token : tokens)
-      for (const char &c : token.text)
-        text[&c - original.data()] = c == '\n' ? c : ' ';
+      blank(token.text);
+  }
+  // Pragmas go too, since `#pragma unroll` must have its loop.
+  void blankInside(Tokens body) {
+    blank(body.drop_front().drop_back());
+    const char *start = body.front().text.end();
+    for (const StringRef line : llvm::split(StringRef(start, body.back().text.begin() - start), '\n'))
+      if (line.ltrim().starts_with("#pragma"))
+        blank(line);
   }
   void insertBefore(const Token &token, const std::string &addition) { insert(token.text.begin(), addition); }
   void insertAfter(const Token &token, const std::string &addition) { insert(token.text.end(), addition); }
@@ -33,6 +40,10 @@ public:
   }
 
 private:
+  void blank(StringRef part) {
+    for (const char &c : part)
+      text[&c - original.data()] = c == '\n' ? c : ' ';
+  }
   void insert(const char *place, const std::string &addition) { insertions[place - original.data()] += addition; }
 
   StringRef original;
@@ -58,7 +69,7 @@ std::optional<size_t> openerOf(Tokens tokens, size_t at) {
   for (++at; at-- > 0 && depth >= 0 && (depth > 0 || tokens[at] != ";");) {
     depth += static_cast<int>(tokens[at].closes()) - static_cast<int>(tokens[at].opens());
     if (isAngle && depth == 0)
-      angles += static_cast<int>(tokens[at] == ">") - static_cast<int>(tokens[at] == "<");
+      angles -= tokens[at].angle;
     if (depth == 0 && angles == 0)
       return at;
   }
@@ -165,9 +176,11 @@ llvm::Expected<std::string> rewrite(const Build &build, uint64_t unit) {
     for (const Parameter &parameter : llvm::concat<const Parameter>(kernel.templateParameters, kernel.parameters))
       if (parameter.nameGoesBefore)
         editor.insertBefore(*parameter.nameGoesBefore, " " + parameter.name + " ");
-    editor.insertAfter(body.front(), prologueOf(kernel, cores, build, unit));
+    // On a line of its own, it stays out of the compiler's messages about the kernel's.
+    const std::string marker = lineMarkerOf(body.front());
+    editor.insertAfter(body.front(), llvm::join_items("", marker, prologueOf(kernel, cores, build, unit), marker));
     if (!running.contains(kernel.declaration) && body.size() > 1)
-      editor.blank(body.drop_front().drop_back());
+      editor.blankInside(body);
   }
   return editor.result();
 }

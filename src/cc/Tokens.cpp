@@ -54,6 +54,30 @@ void followMarker(StringRef directive, Token &place) {
   place.inSystemHeader = directive.substr(length).contains('3');
 }
 
+// Without types, a `<` after any name is taken for a bracket, unless that name is a value in the template's own list.
+void markAngles(llvm::MutableArrayRef<Token> tokens) {
+  llvm::SmallVector<StringRef> values;
+  bool isInTemplateHead = false;
+  for (size_t at = 1; at + 1 < tokens.size(); ++at) {
+    Token &token = tokens[at];
+    const Token &before = tokens[at - 1];
+    const Token &after = tokens[at + 1];
+    const auto joins = [&](StringRef next) { return after == next && token.text.end() == after.text.begin(); };
+    if (token == "<") {
+      token.angle = before.isWord && !joins("<") && !joins("=") && !llvm::is_contained(values, before.text) ? 1 : 0;
+      isInTemplateHead |= before == "template";
+    } else if (token == ">") {
+      token.angle = joins("=") ? 0 : -1;
+    } else if (token == ";" || token == "{") {
+      isInTemplateHead = false;
+      values.clear();
+    } else if (isInTemplateHead && token.isWord && before.isWord && before != "class" && before != "typename" &&
+               (after == "," || after == "=")) {
+      values.push_back(token.text);
+    }
+  }
+}
+
 } // namespace
 
 Tokenized tokenize(StringRef text) {
@@ -79,6 +103,7 @@ Tokenized tokenize(StringRef text) {
     }
     text = text.drop_front(length);
   }
+  markAngles(result.tokens);
   return result;
 }
 
@@ -94,7 +119,7 @@ size_t skipGroup(Tokens tokens, size_t at) {
 
 size_t skipAngles(Tokens tokens, size_t at) {
   for (int depth = 0; at < tokens.size();) {
-    depth += static_cast<int>(tokens[at] == "<") - static_cast<int>(tokens[at] == ">");
+    depth += tokens[at].angle;
     at = skipGroup(tokens, at);
     if (depth <= 0)
       break;

@@ -23,6 +23,8 @@ struct Token {
   unsigned line = 0;
   bool isWord = false;
   bool inSystemHeader = false;
+  // 1 for a `<` that seems to open a template's list, and -1 for a `>` that may close one.
+  int8_t angle = 0;
 
   bool operator==(StringRef spelling) const { return text == spelling; }
   bool opens() const { return text == "(" || text == "[" || text == "{"; }

@@ -85,8 +85,9 @@ Words Unit::commandFor(Side side) const {
   // A macro that is itself survives preprocessing, and keeps headers from defining the word away.
   for (const std::string word : {"__global__", "__cube__", "__vector__", "__mix__"})
     command.push_back(llvm::join_items("", "-D", word, "=", word));
-  llvm::append_values(command, line.standard, "-include", tools.includeFolder + "/pipewright/launch.h", "-x", "c++",
-                      input);
+  if (getsBuiltins)
+    llvm::append_values(command, "-include", tools.includeFolder + "/pipewright/launch.h");
+  llvm::append_values(command, line.standard, "-x", "c++", input);
   return command;
 }
 
@@ -126,9 +127,10 @@ llvm::Error Unit::preprocessForCores(std::vector<Job> &queue) {
   llvm::Expected<const View *> host = read(Side::Host);
   if (!host)
     return host.takeError();
+  getsBuiltins = !(*host)->reusesNameOfBuiltin();
   const bool mayDiffer =
       source.language == Language::Pto || mayDifferBySide(**host) || llvm::any_of(line.preprocessor, testsForSide);
-  if (source.language == Language::C || !mayDiffer)
+  if (source.language == Language::C || !getsBuiltins || !mayDiffer)
     return llvm::Error::success();
   // A source for one kind of core need not even preprocess for the other.
   Cores wanted = line.cores.value_or(kMixed);

@@ -40,6 +40,7 @@ private:
 
   std::string input;
   Arch arch;
+  bool getsBuiltins = true;
   const CommandLine &line;
   const Toolchain &tools;
   Jobs &jobs;

@@ -39,6 +39,21 @@ bool View::lacksLinesOf(Tokens others) const {
   });
 }
 
+bool View::reusesNameOfBuiltin() const {
+  const auto isGlobalTypeOrVariable = [](const Declaration *declaration) {
+    const size_t next = *declaration->name + 1;
+    return declaration->scope == "::" && next < declaration->tokens.size() && declaration->tokens[next] != "(";
+  };
+  const auto isReusedBuiltin = [&](const Declaration &declaration) {
+    if (!declaration.name || declaration.scope != "::")
+      return false;
+    const Token &name = declaration.tokens[*declaration.name];
+    return name.inSystemHeader && name.file.rsplit('/').first.ends_with("/include/pipewright") &&
+           llvm::any_of(declarationsByName.lookup(name.text), isGlobalTypeOrVariable);
+  };
+  return llvm::any_of(declarations, isReusedBuiltin) && !llvm::is_contained(tokens(), "__global__");
+}
+
 std::vector<const Declaration *> View::reachedFrom(const KernelDefinition &kernel) const {
   std::vector<const Declaration *> reached{kernel.declaration};
   llvm::DenseSet<const Declaration *> seen{kernel.declaration};

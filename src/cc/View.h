@@ -24,6 +24,9 @@ public:
 
   // Whether some of the tokens are on lines that this view leaves out.
   bool lacksLinesOf(Tokens others) const;
+  // Whether it is code for the host alone, with a type or variable of its own that is named like a builtin, as `half`
+  // is.
+  bool reusesNameOfBuiltin() const;
   // The kernel's declaration and those outside system headers that it may use, going by names alone.
   std::vector<const Declaration *> reachedFrom(const KernelDefinition &kernel) const;
 

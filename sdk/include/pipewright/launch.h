@@ -43,6 +43,9 @@ struct Stub;
 template <typename Tag, typename... Parameters, void (*Function)(Parameters...)>
 struct Stub<Tag, void(Parameters...), Function> {
   static_assert(!(std::is_reference_v<Parameters> || ...), "a kernel takes its parameters by value");
+  static_assert(((std::is_trivially_destructible_v<Parameters> || std::is_trivially_copy_assignable_v<Parameters>) &&
+                 ...),
+                "a kernel's parameters are copied as bytes, so none can own memory as a string or a vector does");
 
   // False on a core, where the kernel's body then runs.
   static bool launches(Parameters... arguments) {
