@@ -10,8 +10,6 @@ namespace pw::acl {
 namespace {
 
 constexpr size_t kFreedKept = 1024;
-// So that the address just past one allocation is never in the next.
-constexpr int64_t kGapBytes = 4096;
 
 using Table = std::map<uintptr_t, std::shared_ptr<Allocation>>;
 
@@ -29,11 +27,11 @@ struct Heap {
 uintptr_t numberOf(const void *address) { return reinterpret_cast<uintptr_t>(address); }
 
 std::shared_ptr<Allocation> findIn(const Table &table, const void *address) {
-  const auto above = table.upper_bound(numberOf(address));
+  const auto above = table.upper_bound(numberOf(address) + kGapBytes);
   if (above == table.begin())
     return nullptr;
   const auto &[start, allocation] = *std::prev(above);
-  return numberOf(address) - start < static_cast<uintptr_t>(allocation->size + kGapBytes) ? allocation : nullptr;
+  return numberOf(address) < start + allocation->size + kGapBytes ? allocation : nullptr;
 }
 
 const char *freeingCallOf(Side side) { return side == Side::Device ? "aclrtFree" : "aclrtFreeHost"; }
@@ -68,7 +66,7 @@ void *allocate(Side side, size_t size, bool isLasting) {
       std::cmp_greater(size, left))
     refuse(ACL_ERROR_RT_MEMORY_ALLOCATION, {size, " bytes are wanted, and ", left, " are free"});
   const auto allocation = std::make_shared<Allocation>();
-  allocation->mapping = device::mapZeroed(size + kGapBytes);
+  allocation->mapping = device::mapZeroed(size + (2 * kGapBytes));
   allocation->size = static_cast<int64_t>(size);
   allocation->side = side;
   allocation->number = ++heap.count;
@@ -85,7 +83,7 @@ void release(Side side, void *address) {
     refuseAndReport(FindingKind::ApiMisuse, ACL_ERROR_RT_MEMORY_FREE, message);
   };
   const std::shared_ptr<Allocation> allocation = allocationAt(required(address, "the pointer"));
-  if (!allocation || allocation->isLasting)
+  if (!allocation || allocation->isLasting || address < allocation->data())
     return misuse({"the pointer is not one that the program has allocated from the runtime"});
   if (address != allocation->data())
     misuse({"the pointer is ", numberOf(address) - numberOf(allocation->data()), " bytes into ", allocation->name()});
@@ -95,7 +93,7 @@ void release(Side side, void *address) {
     misuse({allocation->name(), " is freed a second time"});
   allocation->uses.add(allocation->name(), issueOnHost(),
                        {.kind = Use::Kind::Free, .bytes = {{0, allocation->size}}, .call = currentCall()});
-  madvise(allocation->data(), allocation->size, MADV_DONTNEED);
+  madvise(allocation->mapping.get(), kGapBytes + allocation->size, MADV_DONTNEED);
 }
 
 std::shared_ptr<Allocation> allocationAt(const void *address) {

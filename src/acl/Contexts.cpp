@@ -46,8 +46,9 @@ aclrtContext makeContext(int32_t device) {
 
 void endStream(aclrtStream handle) {
   tellWatchers(handle, ACL_RT_STREAM_STATE_DESTROY_PRE);
-  if (const std::shared_ptr<Stream> stream = tables().streams.remove(handle))
+  if (const std::shared_ptr<Stream> stream = tables().streams.find(handle))
     stream->mark().await();
+  tables().streams.remove(handle);
 }
 
 // A watcher may destroy the streams that it has made for an older one.
@@ -155,9 +156,11 @@ std::shared_ptr<Stream> ownStreamOf(aclrtStream handle) {
 
 std::vector<Mark> markStreams(std::optional<int32_t> device) {
   std::vector<Mark> marks;
-  for (const auto &[handle, stream] : tables().streams.all())
-    if (const auto context = tables().contexts.find(stream->context); !device || (context && context->device == device))
+  for (const auto &[handle, stream] : tables().streams.all()) {
+    const std::shared_ptr<Context> context = tables().contexts.find(stream->context);
+    if (!stream->isInherited() && (!device || (context && context->device == device)))
       marks.push_back(stream->mark());
+  }
   return marks;
 }
 

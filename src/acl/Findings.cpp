@@ -70,4 +70,7 @@ std::vector<Finding> findingsSoFar() {
   return log.findings;
 }
 
+// A thread that the child lacks may have been changing the log, so it is neither locked nor destroyed.
+void forgetFindingsOfParent() { std::construct_at(&lasting<Log>()); }
+
 } // namespace pw::acl

@@ -10,6 +10,8 @@ namespace pw::acl {
 std::string report(Finding finding);
 
 std::vector<Finding> findingsSoFar();
+// For a child that has just been forked.
+void forgetFindingsOfParent();
 
 FindingLocation locate(const Call &call, std::string note = {});
 

@@ -9,12 +9,18 @@
 #include <csetjmp>
 #include <csignal>
 
+#include <cxxabi.h>
+#include <dlfcn.h>
+#include <execinfo.h>
+#include <unistd.h>
+
 namespace pw::acl {
 namespace {
 
 struct Exit {
   sigjmp_buf point;
   const void *stackTop = nullptr;
+  pipewright::KernelEntry entry = nullptr;
   // Either this, or a signal.
   std::exception_ptr cause;
   siginfo_t signal{};
@@ -23,6 +29,7 @@ struct Exit {
 
 // What the program had for each signal.
 std::array<struct sigaction, NSIG> earlierActions;
+std::terminate_handler earlierTerminate = nullptr;
 
 const char *instructionOf(const ucontext_t &context) {
 #if defined(__x86_64__)
@@ -34,12 +41,28 @@ const char *instructionOf(const ucontext_t &context) {
 #endif
 }
 
+const void *moduleOf(const void *code) {
+  Dl_info symbol;
+  return dladdr(code, &symbol) == 0 ? nullptr : symbol.dli_fbase;
+}
+
+// The kernel's own call that has led into a library, or else `innermost`.
+const char *callFrom(pipewright::KernelEntry entry, const char *innermost) {
+  std::array<void *, 32> frames{};
+  const std::span callers(frames.data(), backtrace(frames.data(), frames.size()));
+  const auto call = std::ranges::find(callers, moduleOf(reinterpret_cast<const void *>(entry)), moduleOf);
+  return call == callers.end() ? innermost : static_cast<const char *>(*call) - 1;
+}
+
 void onSignal(int number, siginfo_t *signal, void *context) {
   // A code above 0 is a fault of this thread's, not a signal that was sent.
-  if (bridge::CurrentCore *current = bridge::CurrentCore::find(); current && signal->si_code > 0) {
+  const bool isAbort = number == SIGABRT && signal->si_code == SI_TKILL && signal->si_pid == getpid();
+  if (bridge::CurrentCore *current = bridge::CurrentCore::find(); current && (signal->si_code > 0 || isAbort)) {
     Exit &exit = current->state<Exit>();
     exit.signal = *signal;
     exit.instruction = instructionOf(*static_cast<ucontext_t *>(context));
+    if (isAbort)
+      exit.instruction = callFrom(exit.entry, exit.instruction);
     siglongjmp(exit.point, 1);
   }
   const struct sigaction &earlier = earlierActions[number];
@@ -48,8 +71,20 @@ void onSignal(int number, siginfo_t *signal, void *context) {
   if (earlier.sa_handler != SIG_DFL && earlier.sa_handler != SIG_IGN)
     return earlier.sa_handler(number);
   sigaction(number, &earlier, nullptr);
-  if (signal->si_code <= 0)
+  // A fault happens again by itself, but a breakpoint has been passed.
+  if (signal->si_code <= 0 || number == SIGTRAP)
     std::raise(number);
+}
+
+// The end of a launch unwinds its kernels, which a destructor or a `noexcept` function does not allow.
+[[noreturn]] void onTerminate() {
+  if (bridge::CurrentCore *current = bridge::CurrentCore::find(); current && std::current_exception()) {
+    std::exception_ptr cause = std::current_exception();
+    abi::__cxa_end_catch();
+    leaveKernel(*current, std::move(cause));
+  }
+  earlierTerminate();
+  std::abort();
 }
 
 bool catchSignals() {
@@ -57,8 +92,9 @@ bool catchSignals() {
   action.sa_sigaction = onSignal;
   // The handler does not return, so nothing would unblock the signal.
   action.sa_flags = SA_SIGINFO | SA_ONSTACK | SA_NODEFER;
-  for (const int number : {SIGSEGV, SIGBUS, SIGFPE})
+  for (const int number : {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP, SIGABRT})
     sigaction(number, &action, &earlierActions[number]);
+  earlierTerminate = std::set_terminate(onTerminate);
   return true;
 }
 
@@ -80,6 +116,10 @@ private:
   core.at(bridge::siteAt({placeOfCall(exit.instruction + 1).c_str(), 0}, "the kernel"));
   if (exit.signal.si_signo == SIGFPE)
     core.fail(FindingKind::InvalidOperand, "the kernel divides an integer by zero, or overflows in a division");
+  if (exit.signal.si_signo == SIGABRT)
+    core.fail(FindingKind::Assertion, "the kernel aborts, as a failed `assert` does");
+  if (exit.signal.si_signo == SIGILL || exit.signal.si_signo == SIGTRAP)
+    core.fail(FindingKind::Assertion, "the kernel traps, or reaches the end of a function that must return a value");
   const auto address = reinterpret_cast<uintptr_t>(exit.signal.si_addr);
   const bool mayBeLocal = std::cmp_less(address, capacityOf(Memory::Mat, core.arch()));
   core.fail(FindingKind::OutOfBounds,
@@ -95,6 +135,7 @@ void runKernel(bridge::CurrentCore &current, pipewright::KernelEntry entry, cons
   thread_local const SignalStack signalStack;
   Exit &exit = current.state<Exit>();
   exit.stackTop = __builtin_frame_address(0);
+  exit.entry = entry;
   if (sigsetjmp(exit.point, /*savemask=*/0) == 0)
     return entry(arguments);
   if (exit.cause)

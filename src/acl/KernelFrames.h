@@ -1,5 +1,5 @@
-// Ends a kernel at places where its compiler expects no exception: a crash, or a check before a plain access. Its
-// frames are jumped over, without their destructors.
+// Ends a kernel at places where its compiler expects no exception: a crash, a `noexcept` function, or a check before a
+// plain access. Its frames are jumped over, without their destructors.
 #pragma once
 
 #include "bridge/CurrentCore.h"
@@ -9,7 +9,7 @@
 
 namespace pw::acl {
 
-// A wild pointer, a stack overflow or a division by zero in it becomes a finding.
+// A wild pointer, a stack overflow, a division by zero or an abort in it becomes a finding.
 void runKernel(bridge::CurrentCore &current, pipewright::KernelEntry entry, const void *arguments);
 
 // `runKernel` then throws `cause`.

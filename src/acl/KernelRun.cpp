@@ -60,6 +60,8 @@ public:
       execute();
     } catch (const std::exception &error) {
       fail(FindingKind::InvalidOperand, text({"ends with an exception: ", error.what()}));
+    } catch (...) {
+      fail(FindingKind::InvalidOperand, "ends with an exception");
     }
   }
 

@@ -2,9 +2,12 @@
 
 #include "acl/Allocations.h"
 #include "acl/CodePlaces.h"
+#include "acl/Findings.h"
 #include "acl/KernelFrames.h"
 #include "bridge/CallSites.h"
 #include "device/Instruction.h"
+
+#include <cstring>
 
 namespace pw::acl {
 namespace {
@@ -17,10 +20,29 @@ struct LastAccess {
 
 struct Sites : std::map<const void *, const device::Site *> {};
 
+// Headers keep some state in the host's memory too, so only what the host has passed can be blamed.
+void warnIfPassed(bridge::CurrentLaunch &launch, const void *address, const void *caller) {
+  struct Warned {
+    bool isSo = false;
+  };
+  const std::span<const std::byte> arguments = launch.arguments;
+  bool &isWarned = launch.states.get<Warned>().isSo;
+  if (isWarned || (address >= arguments.data() && address <= arguments.data() + arguments.size()))
+    return;
+  for (size_t at = 0; at + sizeof address <= arguments.size() && !isWarned; at += sizeof address)
+    isWarned = std::memcmp(&arguments[at], static_cast<const void *>(&address), sizeof address) == 0;
+  if (isWarned)
+    report({FindingKind::OutOfBounds,
+            Severity::Warning,
+            "the kernel was given a pointer to memory of the host, which a core cannot reach on a board",
+            {{.file = placeOfCall(caller)}},
+            "pass memory from aclrtMalloc"});
+}
+
 void declare(bridge::CurrentCore &current, AccessKind kind, const device::GlobalRegion &region, const void *caller) {
   const std::shared_ptr<Allocation> allocation = allocationAt(region.start);
-  if (!allocation || allocation->side != Side::Device)
-    return;
+  if (!allocation)
+    return warnIfPassed(current.launch, region.start, caller);
   const device::Site *&site = current.launch.states.get<Sites>()[caller];
   if (!site)
     site = &bridge::siteAt({placeOfCall(caller).c_str(), 0}, kind == AccessKind::Read ? "scalar load" : "scalar store");

@@ -6,6 +6,7 @@
 #include "acl/Recording.h"
 #include "acl/Settings.h"
 
+#include <pthread.h>
 #include <unistd.h>
 
 #include <iostream>
@@ -13,8 +14,8 @@
 namespace pw::acl {
 namespace {
 
-// A forked child has none of the streams' threads, and what has been found is its parent's.
-pid_t owner = 0;
+// A forked child answers for its own errors, and leaves the allocations and the files to its parent.
+bool isForked = false;
 
 void finishStreams() {
   for (const Mark &mark : markStreams())
@@ -24,19 +25,17 @@ void finishStreams() {
 // The destructors of a thread's objects run before all others, so kernels still find their static objects.
 struct MainThreadEnd {
   ~MainThreadEnd() {
-    if (gettid() == owner)
+    if (gettid() == getpid())
       finishStreams();
   }
 };
 
 void conclude(int status, void *) {
-  if (getpid() != owner)
-    return;
   if (!isOnStreamThread())
     finishStreams();
-  if (status == 0)
+  if (status == 0 && !isForked)
     reportLeaks();
-  const bool hasWritten = writeRecordings();
+  const bool hasWritten = isForked || writeRecordings();
   const auto errors = std::ranges::count(findingsSoFar(), Severity::Error, &Finding::severity);
   if (status != 0 || (errors == 0 && hasWritten))
     return;
@@ -48,7 +47,10 @@ void conclude(int status, void *) {
 }
 
 [[gnu::constructor]] void watchForExit() {
-  owner = getpid();
+  pthread_atfork(nullptr, nullptr, [] {
+    isForked = true;
+    forgetFindingsOfParent();
+  });
   settings();
   thread_local const MainThreadEnd end;
   on_exit(conclude, nullptr);

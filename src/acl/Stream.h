@@ -30,6 +30,7 @@ struct Mark {
 
   Frontier frontier;
   std::shared_future<Progress> reached;
+  int32_t stream = 0;
 };
 
 // Whether the caller is the work of a stream, which cannot wait for that stream.
@@ -46,6 +47,8 @@ public:
   ~Stream();
 
   int32_t id() const { return lane->stream; }
+  // Whether its thread is in the process that this one was forked from. It then refuses all that follows.
+  bool isInherited() const;
 
   void enqueue(Work work);
   // After all that is queued so far.
@@ -55,6 +58,7 @@ public:
   void *const context;
 
 private:
+  std::unique_lock<std::mutex> enter();
   void push(std::function<void(Progress &)> task);
   void serveQueue();
 
@@ -67,6 +71,7 @@ private:
   Progress progress;
   bool isClosing = false;
   std::thread worker;
+  std::atomic<pid_t> processOfWorker = 0;
 };
 
 } // namespace pw::acl

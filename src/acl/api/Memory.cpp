@@ -26,7 +26,7 @@ End endAt(const void *address, const char *name, size_t count, Use::Kind kind) {
   if (!allocation)
     return {};
   const int64_t offset = static_cast<const std::byte *>(address) - allocation->data();
-  if (std::cmp_greater(count, allocation->size - offset))
+  if (offset < 0 || std::cmp_greater(count, allocation->size - offset))
     refuseAndReport(FindingKind::OutOfBounds, ACL_ERROR_RT_PARAM_INVALID,
                     {name, " is ", count, " bytes from byte ", offset, " of ", allocation->name(), ", which has ",
                      allocation->size});
