@@ -14,15 +14,33 @@ thread_local std::optional<int32_t> servedStream;
 
 bool isOnStreamThread() { return servedStream.has_value(); }
 
+void Arrival::announce(Progress there) {
+  const std::scoped_lock lock(mutex);
+  progress = std::move(there);
+  announced.notify_all();
+}
+
+bool Arrival::comesWithin(std::chrono::milliseconds timeout) const {
+  std::unique_lock lock(mutex);
+  return announced.wait_for(lock, timeout, [&] { return progress.has_value(); });
+}
+
+Progress Arrival::wait() const {
+  std::unique_lock lock(mutex);
+  while (!progress)
+    announced.wait(lock);
+  return *progress;
+}
+
 bool Mark::isReached() const { return await(0); }
 
 bool Mark::await(int32_t timeout) const {
   if (timeout < 0 && servedStream == stream && !isReached())
     refuseAndReport(FindingKind::Deadlock, ACL_ERROR_RT_FEATURE_NOT_SUPPORT,
                     {"a function that stream ", stream, " is running cannot wait for that stream"});
-  if (timeout >= 0 && reached.wait_for(std::chrono::milliseconds(timeout)) != std::future_status::ready)
+  if (timeout >= 0 && !arrival->comesWithin(std::chrono::milliseconds(timeout)))
     return false;
-  const double time = reached.get().time;
+  const double time = arrival->wait().time;
   for (double known = hostTime; known < time && !hostTime.compare_exchange_weak(known, time);)
     continue;
   markAwaited(frontier);
@@ -38,7 +56,7 @@ void Mark::awaitWithin(int32_t timeout, aclError ifLate) const {
 
 void Mark::synchronize(int32_t timeout, aclError ifLate) const {
   awaitWithin(timeout, ifLate);
-  if (const Refusal &fault = reached.get().fault; fault.code != ACL_SUCCESS)
+  if (const Refusal fault = arrival->wait().fault; fault.code != ACL_SUCCESS)
     throw Refusal(fault);
 }
 
@@ -73,10 +91,9 @@ void Stream::enqueue(Work work) {
 
 Mark Stream::mark() {
   const std::unique_lock lock = enter();
-  const auto promise = std::make_shared<std::promise<Progress>>();
-  const Mark made{frontier, promise->get_future().share(), id()};
-  const auto reach = [promise, queued = hostTime.load()](Progress &now) {
-    promise->set_value({std::max(now.time, queued), now.fault});
+  const Mark made{frontier, std::make_shared<Arrival>(), id()};
+  const auto reach = [arrival = made.arrival, queued = hostTime.load()](Progress &now) {
+    arrival->announce({std::max(now.time, queued), now.fault});
   };
   queue.empty() ? reach(progress) : push(reach);
   return made;
@@ -85,8 +102,8 @@ Mark Stream::mark() {
 void Stream::waitFor(const Mark &other) {
   const std::unique_lock lock = enter();
   join(frontier, other.frontier);
-  push([reached = other.reached](Progress &now) {
-    const Progress &there = reached.get();
+  push([arrival = other.arrival](Progress &now) {
+    const Progress there = arrival->wait();
     now.time = std::max(now.time, there.time);
     if (now.fault.code == ACL_SUCCESS)
       now.fault = there.fault;

@@ -5,7 +5,7 @@
 #include "acl/Order.h"
 
 #include <condition_variable>
-#include <future>
+#include <mutex>
 #include <thread>
 
 namespace pw::acl {
@@ -16,6 +16,22 @@ struct Progress {
   double time = 0;
   // The first, here or in work that this stream has waited for. It stays.
   Refusal fault;
+};
+
+// The progress at a place, once the stream is there. In a program that is built with ThreadSanitizer, the lock of this
+// is seen to order the two threads, and the atomics of a future or a shared pointer would not be.
+class Arrival {
+public:
+  ~Arrival() { const std::scoped_lock afterLastReader(mutex); }
+
+  void announce(Progress there);
+  bool comesWithin(std::chrono::milliseconds timeout) const;
+  Progress wait() const;
+
+private:
+  mutable std::mutex mutex;
+  mutable std::condition_variable announced;
+  std::optional<Progress> progress;
 };
 
 // A place in a stream.
@@ -29,7 +45,7 @@ struct Mark {
   void synchronize(int32_t timeout = -1, aclError ifLate = ACL_ERROR_RT_WAIT_TIMEOUT) const;
 
   Frontier frontier;
-  std::shared_future<Progress> reached;
+  std::shared_ptr<Arrival> arrival;
   int32_t stream = 0;
 };
 

@@ -58,7 +58,7 @@ double millisecondsAt(aclrtEvent event) {
     refuse(ACL_ERROR_RT_EVENT_TIMESTAMP_INVALID, {"the event has not been recorded"});
   if (!mark->isReached())
     refuse(ACL_ERROR_RT_EVENT_NOT_COMPLETE, {"the event has not been reached; synchronize it first"});
-  return mark->reached.get().time / chipOf(board().arch.value_or(Arch::A3)).gigahertz / 1e6;
+  return mark->arrival->wait().time / chipOf(board().arch.value_or(Arch::A3)).gigahertz / 1e6;
 }
 
 } // namespace
