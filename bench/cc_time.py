@@ -8,6 +8,7 @@ from pathlib import Path
 
 SOURCE = Path(__file__).parents[1] / "examples/cpp/add.cpp"
 RUNS = 5
+FLAGS: list[list[str]] = [[], ["-O2"], ["--compiler", "g++"], ["--compiler", "g++", "-O2"]]
 
 
 def seconds_of(command: list[str | Path]) -> float:
@@ -21,7 +22,7 @@ def main() -> None:
     parser.add_argument("pipewright", type=Path)
     pipewright = parser.parse_args().pipewright
     with tempfile.TemporaryDirectory() as scratch:
-        for flags in ([], ["-O2"], ["--compiler", "g++"], ["--compiler", "g++", "-O2"]):
+        for flags in FLAGS:
             command = [pipewright, "cc", SOURCE, *flags, "-o", Path(scratch, "add")]
             least = min(seconds_of(command) for _ in range(RUNS))
             print(f"{' '.join(['cc', SOURCE.name, *flags]):<32} {least:.2f} s")
