@@ -60,8 +60,8 @@ std::vector<const Declaration *> View::reachedFrom(const KernelDefinition &kerne
   for (size_t next = 0; next < reached.size(); ++next) {
     const Tokens tokens = reached[next]->tokens;
     for (size_t at = 0; at + 1 < tokens.size(); ++at) {
-      // A variable may have the name of a kernel.
-      const bool isCalled = tokens[at + 1] == "(" || tokens[at + 1] == "<";
+      // A variable may have the name of a kernel, and so may a kernel in another namespace.
+      const bool isCalled = at != reached[next]->name && (tokens[at + 1] == "(" || tokens[at + 1] == "<");
       const auto named = tokens[at].isWord ? declarationsByName.find(tokens[at].text) : declarationsByName.end();
       if (named == declarationsByName.end())
         continue;
