@@ -31,11 +31,10 @@ ge::graphStatus tileSort(gert::TilingContext *context) {
   const AxisTiling split = splitAtAxis(context);
   if (split.length == 0 || split.inner != 1 || split.length > INT32_MAX - kSortRun)
     return context->Refuse("the axis must be the last dimension of x, not empty, and short enough for int32 indices");
-  *context->GetTilingData<SortTiling>() = {split.outer, split.length, split.type, *context->GetAttrs()->GetBool(1)};
+  const SortTiling tiling{split.outer, split.length, split.type, *context->GetAttrs()->GetBool(1)};
+  *context->GetTilingData<SortTiling>() = tiling;
   dealOut(context, split.outer, vectorCoresOf(context));
-  // Two copies of a row of pairs.
-  const size_t bytesPerBlock = split.length > kSortRun ? 2 * split.length * 8 : 0;
-  context->GetWorkspaceSizes(1)[0] = context->GetBlockDim() * bytesPerBlock;
+  context->GetWorkspaceSizes(1)[0] = context->GetBlockDim() * tiling.workspacePerBlock();
   return ge::GRAPH_SUCCESS;
 }
 
@@ -49,8 +48,8 @@ struct SoftmaxV2 : Definition {
 
 struct Sort : Definition {
   explicit Sort(const char *name) : Definition(name, tileSort) {
-    // The keys are floats, which hold all values of these.
-    const Types types{ge::DT_FLOAT, ge::DT_FLOAT16, ge::DT_BF16, ge::DT_INT16, ge::DT_INT8, ge::DT_UINT8};
+    const Types types{ge::DT_FLOAT, ge::DT_FLOAT16, ge::DT_BF16, ge::DT_INT64,
+                      ge::DT_INT32, ge::DT_INT16,   ge::DT_INT8, ge::DT_UINT8};
     Input("x").DataType(types);
     Output("y1").DataType(types);
     Output("y2").DataType({ge::DT_INT32});

@@ -5,6 +5,7 @@
 // merged two by two, back and forth between two halves of the block's workspace.
 
 #include "conveyor.h"
+#include "scalar_sort.h"
 #include "walk.h"
 
 using namespace builtin;
@@ -13,7 +14,7 @@ class RowSorter {
 public:
   AICORE RowSorter(Bytes x, Bytes values, Bytes indices, Bytes workspace, const SortTiling &tiling)
       : x(x), values(values), indices(indices), tiling(tiling),
-        runs(reinterpret_cast<__gm__ float *>(workspace) + (get_block_idx() * 2 * kPair * tiling.length)) {}
+        runs(reinterpret_cast<__gm__ float *>(workspace + (get_block_idx() * tiling.workspacePerBlock()))) {}
 
   AICORE void run() {
     auto ramp = tileAt<Integers>(kRamp, 1, paddedLengthOf(least<int64_t>(tiling.length, kSortRun)));
@@ -228,6 +229,11 @@ private:
 
 extern "C" __global__ __vector__ AICORE void sort(Bytes x, Bytes y1, Bytes y2, Bytes workspace, Bytes tilingBytes) {
   GET_TILING_DATA_WITH_STRUCT(SortTiling, tiling, tilingBytes);
-  RowSorter(x, y1, y2, workspace, tiling).run();
+  if (tiling.type == ACL_INT64)
+    ScalarSorter<int64_t>(workspace, tiling).run(x, y1, y2);
+  else if (tiling.type == ACL_INT32)
+    ScalarSorter<int32_t>(workspace, tiling).run(x, y1, y2);
+  else
+    RowSorter(x, y1, y2, workspace, tiling).run();
   pipe_barrier(PIPE_ALL);
 }

@@ -80,6 +80,11 @@ struct SortTiling {
   int64_t rows, length;
   aclDataType type;
   bool isDescending;
+
+  // Two copies of a long row, with a key and a position for each element.
+  constexpr int64_t workspacePerBlock() const {
+    return length > kSortRun ? 2 * length * (type == ACL_INT64 ? 12 : 8) : 0;
+  }
 };
 
 // The walk is over the result. A factor that is transposed has steps of 1 between its rows.

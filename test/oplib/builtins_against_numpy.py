@@ -126,13 +126,18 @@ class BuiltIns(Case):
         if dtype in FLOATS:
             special = rng.choice([np.nan, np.inf, -np.inf, 0.0, -0.0, 1.0], shape)
             x = np.where(rng.random(shape) < 0.1, special, x).astype(x.dtype)
+        elif dtype in ("int32", "int64"):
+            # Ties, and neighbours that no float tells apart.
+            least, most = np.iinfo(dtype).min, np.iinfo(dtype).max
+            x = np.where(rng.random(shape) < 0.3, rng.choice([least, least + 1, most - 1, most], shape), x)
         values, indices = placed(rng, np.zeros(shape), dtype), placed(rng, np.zeros(shape), "int64")
         call("Sort", placed(rng, x, dtype), True, c.c_int64(dim), descending, values, indices)
         x = np.atleast_1d(x)
         order = np.argsort(x, dim, kind="stable")
         if descending:
             # NaN first, and equal elements still in their order.
-            order = np.lexsort((-np.where(np.isnan(x), 0, x.astype(np.float64)), ~np.isnan(x)), axis=dim)
+            turned = -np.where(np.isnan(x), 0, x) if dtype in FLOATS else ~x
+            order = np.lexsort((turned, ~np.isnan(x)), axis=dim)
         np.testing.assert_array_equal(indices.read(), order.reshape(shape))
         np.testing.assert_array_equal(values.read(), np.take_along_axis(x, order, dim).reshape(shape))
 
@@ -140,13 +145,14 @@ class BuiltIns(Case):
         def check(rng):
             shape = shape_of(rng, 6_000)
             dim = int(rng.integers(-max(len(shape), 1), max(len(shape), 1)))
-            self.check_sort(rng, shape, dim, pick(rng, [*FLOATS, "int16", "int8", "uint8"]), rng.random() < 0.5)
+            self.check_sort(rng, shape, dim, pick(rng, [*FLOATS, *INTEGERS]), rng.random() < 0.5)
 
         self.each_seed(check)
 
     def test_sort_of_rows_that_need_merging(self):
         rng = np.random.default_rng(FIRST)
-        for length, dtype in ((2048, "float16"), (2049, "float32"), (4096, "int8"), (11_003, "bfloat16")):
+        on_vector_unit = ((2048, "float16"), (2049, "float32"), (4096, "int8"), (11_003, "bfloat16"))
+        for length, dtype in (*on_vector_unit, (2048, "int64"), (2049, "int32"), (4096, "int32"), (8_195, "int64")):
             for descending in (False, True):
                 with self.subTest(length=length, descending=descending):
                     self.check_sort(rng, (2, length), -1, dtype, descending)
@@ -229,6 +235,26 @@ class BuiltIns(Case):
             call("InplaceAdd", target, Tensor(b), scalar(2))
             call("InplaceMul", target, Tensor(b))
             np.testing.assert_array_equal(target.read(), (a + 2 * b) * b)
+
+    def test_an_output_that_overlaps_an_input(self):
+        side = 160
+        x = np.random.default_rng(FIRST).integers(-4, 5, (side + 1, side)).astype(np.float32)
+        head, powers = x[:-1], np.exp(x[:-1])
+        last = c.c_int64(-1)
+        for name, expected, arguments in (
+            ("Mul", head * head, lambda a, out: (a, a, out)),
+            ("Add", head + head[0], lambda a, out: (a, a.part((side,)), scalar(1), out)),
+            ("Softmax", powers / powers.sum(1, keepdims=True), lambda a, out: (a, last, out)),
+            ("Sort", np.sort(head), lambda a, out: (a, True, last, False, out, zeros(head.shape, "int64"))),
+            ("Matmul", head @ head, lambda a, out: (a, a, out, c.c_int8(0))),
+        ):
+            # The call on separate tensors comes first, and the others must not take its plan from the cache.
+            for offset, overlaps in ((side, False), (0, False), (side, True), (0, True)):
+                with self.subTest(name=name, offset=offset, overlaps=overlaps):
+                    storage = Tensor(x)
+                    out = (storage if overlaps else Tensor(x)).part(head.shape, offset)
+                    call(name, *arguments(storage.part(head.shape), out))
+                    np.testing.assert_allclose(out.read(), expected, rtol=1e-5)
 
     def test_expanded_input(self):
         row = np.arange(5, dtype=np.int32)

@@ -64,6 +64,38 @@ llvm::SmallVector<void *, 8> addressesOf(const Executor &executor) {
   return addresses;
 }
 
+// The addresses from the view's first byte to past its last.
+std::pair<uintptr_t, uintptr_t> spanOf(const aclTensor &tensor) {
+  const View &view = tensor.view;
+  int64_t first = view.offset;
+  int64_t last = view.offset;
+  for (const auto [side, stride] : llvm::zip(view.shape, view.strides))
+    (stride < 0 ? first : last) += side > 1 ? (side - 1) * stride : 0;
+  const auto data = reinterpret_cast<uintptr_t>(tensor.data);
+  const auto size = static_cast<uintptr_t>(view.bytesOf(1));
+  return {data + (first * size), data + ((last + 1) * size)};
+}
+
+bool sharesTooMuch(ArrayRef<Executor::Argument> arguments, Sharing sharing) {
+  if (sharing == Sharing::Any)
+    return false;
+  for (const Executor::Argument &output : arguments) {
+    if (!output.isOutput || !output.tensor->data)
+      continue;
+    const auto written = spanOf(*output.tensor);
+    for (const Executor::Argument &input : arguments) {
+      if (input.isOutput)
+        continue;
+      const auto read = spanOf(*input.tensor);
+      // A view that is not contiguous is copied anyway, so the strides need not agree.
+      const bool isInPlace = read == written && input.tensor->view.shape == output.tensor->view.shape;
+      if (read.first < written.second && written.first < read.second && (sharing == Sharing::None || !isInPlace))
+        return true;
+    }
+  }
+  return false;
+}
+
 // Without `isOutput`, the index counts both kinds, the inputs first.
 void rebind(aclOpExecutor *handle, std::optional<bool> isOutput, size_t index, aclTensor *tensor, void *address) {
   const std::shared_ptr<Executor> executor = executorOf(handle);
@@ -98,7 +130,9 @@ void rebindMember(aclOpExecutor *handle, size_t member, aclTensorList *list, voi
 
 } // namespace
 
-Request::Request(StringRef apiName) : executor(std::make_shared<Executor>()) { text(apiName); }
+Request::Request(StringRef apiName, Sharing sharing) : executor(std::make_shared<Executor>()), sharing(sharing) {
+  text(apiName);
+}
 
 Bound Request::bind(const aclTensor *tensor, const char *name, bool isOutput) {
   values((name ? required(tensor, name) : tensor) != nullptr);
@@ -119,10 +153,12 @@ void Request::finish(uint64_t *workspaceSize, aclOpExecutor **handle, llvm::func
   Library &library = *executor->library;
   const HostTimer timer(library);
   const bool isDeterministic = wantsDeterminism();
-  values(isDeterministic);
+  const bool stagesOutputs = sharesTooMuch(executor->arguments, sharing);
+  values(isDeterministic, stagesOutputs);
   executor->plan = library.cache.find(key);
   if (!executor->plan) {
     Planner planner(library, isDeterministic);
+    planner.stagesOutputs = stagesOutputs;
     plan(planner);
     executor->plan = std::make_shared<Plan>(std::move(planner.plan));
     executor->cacheKey = key.str();

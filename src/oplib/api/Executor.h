@@ -23,9 +23,12 @@ struct Bound {
   int number = Address::kNull;
 };
 
+// How far an operator's kernel lets an output share memory with an input. Past that, it writes to the workspace first.
+enum class Sharing : uint8_t { None, SameElements, Any };
+
 class Request {
 public:
-  explicit Request(StringRef apiName);
+  Request(StringRef apiName, Sharing sharing);
 
   // With a name, the tensor must not be null.
   Bound input(const aclTensor *tensor, const char *name = nullptr) { return bind(tensor, name, /*isOutput=*/false); }
@@ -53,6 +56,7 @@ private:
   Bound bind(const aclTensor *tensor, const char *name, bool isOutput);
 
   std::shared_ptr<Executor> executor;
+  Sharing sharing;
   llvm::SmallString<512> key;
 };
 

@@ -209,7 +209,7 @@ private:
 aclnnStatus pwOperatorGetWorkspaceSize(const char *operatorName, const pwArgument *arguments, size_t argumentCount,
                                        uint64_t *workspaceSize, aclOpExecutor **executor) {
   return serve({operatorName ? operatorName : __func__, __builtin_return_address(0)}, [&] {
-    Request request("by name");
+    Request request("by name", Sharing::Any);
     request.text(required(operatorName, "operatorName"));
     llvm::SmallVector<Given, 8> given;
     for (size_t index = 0; index < argumentCount; ++index)

@@ -65,8 +65,9 @@ Tensor converted(Planner &planner, const Tensor &tensor, ge::DataType type) {
 }
 
 Result::Result(Planner &planner, Tensor out, ge::DataType type)
-    : tensor(out.type == type && out.isContiguous() ? out : planner.temporary(type, out.shape)), planner(planner),
-      out(std::move(out)) {
+    : tensor(out.type == type && out.isContiguous() && !planner.stagesOutputs ? out
+                                                                              : planner.temporary(type, out.shape)),
+      planner(planner), out(std::move(out)) {
   tensor.format = this->out.format;
 }
 
@@ -75,6 +76,8 @@ void Result::deliver() const {
     copy(planner, converted(planner, tensor, out.type), out);
   else if (out.type != tensor.type)
     planner.add({"Cast", {tensor}, {out}});
+  else if (planner.stagesOutputs)
+    copy(planner, tensor, out);
 }
 
 } // namespace pw::oplib

@@ -48,6 +48,8 @@ public:
   void fill(const Tensor &tensor, InitialValue value = {});
 
   Plan plan;
+  // Whether results must go through the workspace, as an output lies over an input.
+  bool stagesOutputs = false;
 
 private:
   void giveWorkspaces(Step &step);

@@ -1,5 +1,6 @@
 """libpipewright.so through ctypes, with NumPy arrays as tensors."""
 
+import copy
 import ctypes as c
 import json
 import os
@@ -57,6 +58,10 @@ def longs(values):
     return (c.c_int64 * len(values))(*values)
 
 
+def dense_strides(shape):
+    return [int(np.prod(shape[i + 1 :])) for i in range(len(shape))]
+
+
 class Memory:
     def __init__(self, size):
         self.size, self._as_parameter_ = size, c.c_void_p()
@@ -78,7 +83,7 @@ class Tensor:
         self.dtype = dtype or np.asarray(values).dtype.name
         stored = encode(values, self.dtype)
         self.shape, self.offset = stored.shape, offset
-        self.strides = strides or [int(np.prod(self.shape[i + 1 :])) for i in range(stored.ndim)]
+        self.strides = strides or dense_strides(self.shape)
         if rng is not None:
             self.scatter(rng)
         reach = sum(max(side - 1, 0) * max(stride, 0) for side, stride in zip(self.shape, self.strides, strict=True))
@@ -86,11 +91,21 @@ class Tensor:
         self.view(self.before)[...] = stored
         self.memory = Memory(self.before.nbytes)
         self.memory.copy(self.memory, c.c_void_p(self.before.ctypes.data), 1)
-        rank, one = c.c_uint64(stored.ndim), c.c_uint64(1)
+        self.create()
+
+    def create(self):
+        rank, one = c.c_uint64(len(self.shape)), c.c_uint64(1)
         layout = (longs(self.strides), c.c_int64(self.offset), ND, longs([self.before.size]), one)
         handle = lib.aclCreateTensor(longs(self.shape), rank, TYPES[self.dtype], *layout, self.memory)
         assert handle, lib.aclGetRecentErrMsg()
         self._as_parameter_ = c.c_void_p(handle)
+
+    def part(self, shape, offset=0):
+        """A contiguous view of the same storage."""
+        other = copy.copy(self)
+        other.shape, other.offset, other.strides = shape, offset, dense_strides(shape)
+        other.create()
+        return other
 
     def scatter(self, rng):
         rank = len(self.shape)

@@ -7,8 +7,8 @@ using namespace pw::oplib;
 
 namespace {
 
-constexpr ge::DataType kSortedTypes[] = {ge::DT_FLOAT, ge::DT_FLOAT16, ge::DT_BF16,
-                                         ge::DT_INT16, ge::DT_INT8,    ge::DT_UINT8};
+constexpr ge::DataType kSortedTypes[] = {ge::DT_FLOAT, ge::DT_FLOAT16, ge::DT_BF16, ge::DT_INT64,
+                                         ge::DT_INT32, ge::DT_INT16,   ge::DT_INT8, ge::DT_UINT8};
 
 Tensor withAxis(const Tensor &tensor) { return tensor.shape.empty() ? withNewDimension(tensor, 0) : tensor; }
 
@@ -48,7 +48,7 @@ void planSort(Planner &planner, const Tensor &self, int64_t dim, bool isDescendi
 aclnnStatus aclnnSoftmaxGetWorkspaceSize(const aclTensor *self, int64_t dim, aclTensor *out, uint64_t *workspaceSize,
                                          aclOpExecutor **executor) {
   return PW_SERVE_ACLNN({
-    Request request("aclnnSoftmax");
+    Request request("aclnnSoftmax", Sharing::SameElements);
     const Bound x = request.input(self, "self");
     const Bound y = request.output(out, "out");
     request.values(dim);
@@ -63,7 +63,7 @@ aclnnStatus aclnnSortGetWorkspaceSize(const aclTensor *self, bool /*stable*/, in
                                       aclTensor *valuesOut, aclTensor *indicesOut, uint64_t *workspaceSize,
                                       aclOpExecutor **executor) {
   return PW_SERVE_ACLNN({
-    Request request("aclnnSort");
+    Request request("aclnnSort", Sharing::SameElements);
     const Bound x = request.input(self, "self");
     const Bound values = request.output(valuesOut, "valuesOut");
     const Bound indices = request.output(indicesOut, "indicesOut");

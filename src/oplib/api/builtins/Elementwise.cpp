@@ -67,7 +67,7 @@ std::vector<Attribute> alphaFor(ge::DataType type, const aclScalar &alpha) {
 
 void prepareAdd(const aclTensor *self, const aclTensor *other, const aclScalar *alpha, const aclTensor *out,
                 uint64_t *workspaceSize, aclOpExecutor **executor) {
-  Request request("aclnnAdd");
+  Request request("aclnnAdd", Sharing::SameElements);
   const std::array bound{request.input(self, "self"), request.input(other, "other"), request.output(out, "out")};
   request.values(required(alpha, "alpha")->type);
   request.text(alpha->bytes);
@@ -79,14 +79,14 @@ void prepareAdd(const aclTensor *self, const aclTensor *other, const aclScalar *
 
 void prepareMul(const aclTensor *self, const aclTensor *other, const aclTensor *out, uint64_t *workspaceSize,
                 aclOpExecutor **executor) {
-  Request request("aclnnMul");
+  Request request("aclnnMul", Sharing::SameElements);
   const std::array bound{request.input(self, "self"), request.input(other, "other"), request.output(out, "out")};
   request.finish(workspaceSize, executor,
                  [&](Planner &planner) { plan(planner, {"Mul"}, check(bound[0], bound[1], bound[2])); });
 }
 
 void prepareSum(const aclTensorList *tensors, const aclTensor *out, uint64_t *workspaceSize, aclOpExecutor **executor) {
-  Request request("aclnnSum");
+  Request request("aclnnSum", Sharing::SameElements);
   const size_t count = required(tensors, "tensors")->items.size();
   if (count == 0 || count > kMostTerms)
     refuse(llvm::formatv("tensors has {0} members; it must have from 1 to {1}", count, kMostTerms));

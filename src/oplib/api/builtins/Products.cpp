@@ -130,7 +130,7 @@ void planQuantMatmul(Planner &planner, const Quantized &given) {
 aclnnStatus aclnnMatmulGetWorkspaceSize(const aclTensor *self, const aclTensor *mat2, aclTensor *out,
                                         int8_t cubeMathType, uint64_t *workspaceSize, aclOpExecutor **executor) {
   return PW_SERVE_ACLNN({
-    Request request("aclnnMatmul");
+    Request request("aclnnMatmul", Sharing::None);
     const Bound left = request.input(self, "self");
     const Bound right = request.input(mat2, "mat2");
     const Bound result = request.output(out, "out");
@@ -147,7 +147,7 @@ aclnnStatus aclnnQuantMatmulV3GetWorkspaceSize(const aclTensor *x1, const aclTen
                                                bool transposeX2, const aclTensor *out, uint64_t *workspaceSize,
                                                aclOpExecutor **executor) {
   return PW_SERVE_ACLNN({
-    Request request("aclnnQuantMatmulV3");
+    Request request("aclnnQuantMatmulV3", Sharing::None);
     const Quantized given{request.input(x1, "x1"),
                           request.input(x2, "x2"),
                           request.input(scale, "scale"),
