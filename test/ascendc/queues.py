@@ -85,6 +85,9 @@ case(ONE + "q.EnQue(a);", finds=[error("flag-leak", line=2)])
 case(ONE + "pipe.InitBuffer(other, 1, 192 * 1024 - 128);")
 case(ONE + "pipe.InitBuffer(other, 1, 192 * 1024 - 127);", finds=[error("out-of-bounds", "only 196480 of 196608")])
 case(ONE + "Duplicate(a, 0.0f, 17);", finds=[error("out-of-bounds", "bytes [0, 68) of dst, a tensor of 64 bytes")])
+SECOND = ONE + "auto b = q.AllocTensor<float>(); "
+case(SECOND + "Duplicate(b[8][-8], 0.0f, 16);")
+case(SECOND + "Duplicate(b[-8], 0.0f, 8);", finds=[error("out-of-bounds", "starts 32 bytes before its buffer", 2)])
 case(QUEUES + POOL + "pool.InitBuffer(in, 2, 257);", finds=[error("out-of-bounds", "only 512 of 512")])
 case("TPipe pipe; TBuf<> b; pipe.InitBuffer(b, 64); b.Get<float>(17);", finds=[error("api-check", "but it is 68")])
 

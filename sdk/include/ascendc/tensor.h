@@ -2,34 +2,10 @@
 #pragma once
 
 #include "ascendc/base.h"
+#include "ascendc/element.h"
 #include "ascendc/library/queues.h"
 
 namespace pw::ascendc {
-
-// What `tensor(index)` gives in place of a reference, so that the device sees each read and each write.
-template <typename T, typename Operand>
-class ElementReference {
-public:
-  ElementReference(const Operand &tensor, uint64_t index, const Call &call)
-      : tensor(tensor), index(index), call(call) {}
-  ElementReference(const ElementReference &) = default;
-
-  operator T() const { return sdk::fromBits<T>(load(call, tensor, index)); }
-  ElementReference &operator=(T value) {
-    store(call, tensor, index, bitsOf(value));
-    return *this;
-  }
-  ElementReference &operator=(const ElementReference &other) { return *this = static_cast<T>(other); }
-  ElementReference &operator+=(T value) { return *this = static_cast<T>(static_cast<T>(*this) + value); }
-  ElementReference &operator-=(T value) { return *this = static_cast<T>(static_cast<T>(*this) - value); }
-  ElementReference &operator*=(T value) { return *this = static_cast<T>(static_cast<T>(*this) * value); }
-  ElementReference &operator/=(T value) { return *this = static_cast<T>(static_cast<T>(*this) / value); }
-
-private:
-  Operand tensor;
-  uint64_t index;
-  Call call;
-};
 
 template <typename T>
 constexpr uint64_t bytesOf(uint64_t count) {

@@ -24,6 +24,7 @@ void checkAccess(const Api &api, AccessKind kind, std::string_view name, const L
   if (tensor.position == TPosition::MAX)
     api.fail(text("uses ", name, ", a tensor that was never given memory"), FindingKind::ApiMisuse);
   checkNotFreed(api, name, tensor);
+  checkStartsInBuffer(api, name, tensor);
   const bool writes = kind != AccessKind::Read;
   if (bytes.end() > sizeOf(tensor))
     api.report(FindingKind::OutOfBounds,

@@ -88,6 +88,14 @@ void checkNotFreed(const Api &api, std::string_view name, const Local &tensor) {
     api.report(FindingKind::ApiMisuse, text("uses ", name, " ", freedPhrase(buffer)));
 }
 
+void checkStartsInBuffer(const Api &api, std::string_view name, const Local &tensor) {
+  if (tensor.buffer == 0)
+    return;
+  if (const uint32_t start = bufferOf(api, tensor.buffer).address; tensor.address < start)
+    api.report(FindingKind::OutOfBounds,
+               text("uses ", name, ", which starts ", start - tensor.address, " bytes before its buffer"));
+}
+
 void placeBuffer(const Call &call, Handle queue, uint32_t index, uint32_t address, uint32_t bytes) {
   const Api api(call);
   const Queue &owner = queueOf(api, queue);

@@ -81,5 +81,7 @@ void takeFlag(const Api &api, QueueBuffer &buffer);
 
 // An error if the tensor's buffer has been freed since the tensor was made.
 void checkNotFreed(const Api &api, std::string_view name, const Local &tensor);
+// An error if a negative index has moved the tensor out of the front of its buffer.
+void checkStartsInBuffer(const Api &api, std::string_view name, const Local &tensor);
 
 } // namespace pw::ascendc
