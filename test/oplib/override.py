@@ -59,13 +59,17 @@ class Override(Case):
         for message, *words in (
             ("usage:", "frob"),
             ("'a;b' is not", "new", "a;b"),
+            ("'xor' is a C++ keyword; try XorCustom", "new", "Xor", "-o", self.folder),
+            ("'half' already has a meaning", "new", "Half", "-o", self.folder),
+            ("'Input' already has a meaning", "new", "Input", "-o", self.folder),
             ("--kernel needs a value", "new", "Foo", "--kernel"),
             ("expected an operator project", "build", self.folder),
             ("no folder for the SoC 'X'", "list", "--soc", "X"),
             ("not 'float:3y4'", "explain", "Mul", "--input", "float:3y4"),
         ):
             self.assertIn(message, pipewright("op", *words, status=2))
-        self.assertIn("the nearest operator is Sort", pipewright("op", "explain", "Srot", status=1))
+        for given, nearest in (("Srot", "Sort"), ("aclnnAdd", "Add"), ("AddM", "Add"), ("Matmul", "BatchMatMulV3")):
+            self.assertIn(f"the nearest operator is {nearest}\n", pipewright("op", "explain", given, status=1))
 
 
 unittest.main()

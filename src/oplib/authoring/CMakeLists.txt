@@ -1,4 +1,4 @@
-pw_component(op_authoring FLAT USES pw_cc pw_op_package)
+pw_component(op_authoring FLAT USES pw_cc pw_emit pw_op_package)
 
 # What `pipewright op new` writes.
 file(GLOB_RECURSE templates RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/project CONFIGURE_DEPENDS project/*)

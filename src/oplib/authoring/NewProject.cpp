@@ -1,5 +1,6 @@
 #include "oplib/authoring/NewProject.h"
 
+#include "emit/FunctionName.h"
 #include "oplib/authoring/Definition.h"
 #include "oplib/authoring/Workshop.h"
 
@@ -21,6 +22,15 @@ std::string replaced(StringRef text, StringRef word, StringRef replacement) {
   return llvm::join(llvm::split(text, word), replacement);
 }
 
+// The name is given to a class that derives from OpDef, and in snake case to the kernel and its file.
+void requireFreeName(StringRef name) {
+  const std::string kernel = snakeCaseOf(name);
+  const bool isTaken = llvm::is_contained<StringRef>({"AICore", "Attr", "Input", "Main", "OpDef", "Output"}, name);
+  if (const StringRef fault = emit::faultOfFunctionName(kernel); isTaken || !fault.empty())
+    throw Failure(kCannotStart, llvm::formatv("'{0}' {1}; try {2}Custom", isTaken ? name : kernel,
+                                              isTaken ? "already has a meaning in the project" : fault, name));
+}
+
 } // namespace
 
 void writeNewProject(const Path &folder, StringRef operatorName, bool hasPtoKernel) {
@@ -28,6 +38,7 @@ void writeNewProject(const Path &folder, StringRef operatorName, bool hasPtoKern
     throw Failure(kCannotStart,
                   "an operator's name is a capital letter, then letters and digits, such as AddCustom; '" +
                       operatorName + "' is not");
+  requireFreeName(operatorName);
   if (isPresent(folder) && !(std::filesystem::is_directory(folder) && std::filesystem::is_empty(folder)))
     throw Failure(kCannotStart, folder.string() + " exists already");
   const auto named = [&](StringRef text, StringRef types) {

@@ -19,14 +19,30 @@ std::vector<std::string> groupsOf(const Package &package, StringRef soc) {
   return groups;
 }
 
+// Users also give the function's name, as aclnnSoftmax for SoftmaxV2. Empty if nothing is near.
+std::string nearestOperator(const Catalog &catalog, StringRef name) {
+  constexpr unsigned kLikelySlips = 2;
+  StringRef wanted = name;
+  wanted.consume_front("aclnn");
+  std::string nearest;
+  unsigned least = UINT_MAX;
+  for (const std::string &other : catalog.opsInfo.operatorNames()) {
+    const unsigned distance = wanted.edit_distance_insensitive(other);
+    const bool isPart = wanted.size() > kLikelySlips && StringRef(other).contains_insensitive(wanted);
+    if (other != name && distance < least && (distance <= kLikelySlips || isPart)) {
+      nearest = other;
+      least = distance;
+    }
+  }
+  return nearest;
+}
+
 std::string describeAbsence(const Catalog &catalog, StringRef name) {
   const auto roots = llvm::map_range(catalog.packages, [](const Package &package) { return package.root.string(); });
   std::string message = "no package has a binary config of " + name.str() + " for " + catalog.soc +
                         "; searched: " + (catalog.packages.empty() ? "none" : llvm::join(roots, ", "));
-  constexpr unsigned kLikelySlips = 2;
-  for (const std::string &other : catalog.opsInfo.operatorNames())
-    if (other != name && name.edit_distance_insensitive(other) <= kLikelySlips)
-      return message.append("; the nearest operator is ").append(other);
+  if (const std::string nearest = nearestOperator(catalog, name); !nearest.empty())
+    return message + "; the nearest operator is " + nearest;
   return message + "; name the operator's package in ASCEND_CUSTOM_OPP_PATH";
 }
 
