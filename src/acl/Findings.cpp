@@ -40,10 +40,10 @@ std::string identityOf(const Finding &finding) {
 
 } // namespace
 
-std::string report(Finding finding) {
+std::string report(Finding finding, const std::string &kernel) {
   Log &log = lasting<Log>();
   const std::scoped_lock lock(log.mutex);
-  const auto [known, isNew] = log.placeByIdentity.try_emplace(identityOf(finding));
+  const auto [known, isNew] = log.placeByIdentity.try_emplace(kernel + identityOf(finding));
   if (!isNew)
     return known->second;
   std::ranges::for_each(finding.locations, findLine);

@@ -5,9 +5,9 @@
 
 namespace pw::acl {
 
-// One that repeats an earlier finding's kind and places is dropped, so a loop of launches says it once.
+// One that repeats an earlier finding's kind, places and kernel is dropped, so a loop of launches says it once.
 // Returns its first place, as "FILE:LINE".
-std::string report(Finding finding);
+std::string report(Finding finding, const std::string &kernel = {});
 
 std::vector<Finding> findingsSoFar();
 // For a child that has just been forked.

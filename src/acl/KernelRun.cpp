@@ -91,7 +91,7 @@ private:
                                 function.kernel.vectorCores};
     for (Finding &finding : device.launch(kernel, request.blocks)) {
       softenIfBetweenPointers(finding);
-      const std::string place = report(finding);
+      const std::string place = report(finding, function.name);
       if (finding.severity == Severity::Error)
         blame(finding, " at " + place);
     }

@@ -144,6 +144,14 @@ TEST_F(Streams, AFaultFailsAProgramThatNeverSynchronizes) {
   inProcess("", 1, "the exit status is 1", [&] { launch("racy_1", AddArguments{rows, rows, 1}, stream); });
 }
 
+TEST_F(Streams, AFindingIsSaidOnceForEachKernel) {
+  // In each of the two, the load races with the sum and with the store.
+  inProcess("", 1, "after 4 errors", [&] {
+    for (const char *kernel : {"racy_1", "alsoRacy_9", "racy_1"})
+      launch(kernel, AddArguments{rows, rows, 1}, stream);
+  });
+}
+
 TEST_F(Streams, TheSanitizerCanBeOff) {
   inProcess("PIPEWRIGHT_SANITIZE=0", 0, "", [&] {
     launch("racy_1", AddArguments{rows, rows, 1}, stream);

@@ -34,6 +34,10 @@ __global__ __vector__ void racy_1(__gm__ float *from, __gm__ float *to, float am
   addToRow<false>(from, to, amount);
 }
 
+__global__ __vector__ void alsoRacy_9(__gm__ float *from, __gm__ float *to, float amount) {
+  addToRow<false>(from, to, amount);
+}
+
 __global__ __vector__ void vectorHangs_2() { wait_flag(PIPE_MTE2, PIPE_V, EVENT_ID0); }
 __global__ __cube__ void cubeHangs_3() { wait_flag(PIPE_MTE1, PIPE_M, EVENT_ID0); }
 __global__ __cube__ void cubeTraps_4() { trap(); }
