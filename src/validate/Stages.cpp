@@ -22,7 +22,7 @@ namespace cl = llvm::cl;
 
 bool isGiven(StringRef flag) { return cl::getRegisteredOptions().lookup(flag)->getNumOccurrences() > 0; }
 
-// A file that cannot be read fails later, with its message.
+// It reads the file again, since the compiled module has addresses either way.
 bool hasAddresses(const std::string &path, std::optional<Arch> arch) {
   Kernel probe;
   const ScopedDiagnosticHandler silent(&probe.context, [](Diagnostic &) {});
@@ -91,6 +91,8 @@ void Stages::enter(Stage stage) {
 std::string Stages::commandToRepeat() const {
   std::vector<std::string> words{"pipewright", result.stage == Stage::Check ? "check" : "run", subject.kernel};
   llvm::append_range(words, flags);
+  if (options.infersLevel && hasAddresses(subject.kernel, options.arch))
+    words.emplace_back("--pto-level=level3");
   const auto add = [&](StringRef flag, bool isWanted, const std::string &value) {
     if (isWanted && result.stage != Stage::Check)
       words.push_back((flag + "=" + value).str());
@@ -136,11 +138,7 @@ bool Stages::readFlags() {
     options.sync.mode = SyncMode::Automatic;
     flags.emplace_back("--enable-insert-sync");
   }
-  enter(Stage::Compile);
-  if (!isGiven("pto-level") && hasAddresses(subject.kernel, options.arch)) {
-    options.level = 3;
-    flags.emplace_back("--pto-level=level3");
-  }
+  options.infersLevel = !isGiven("pto-level");
   return true;
 }
 
