@@ -50,31 +50,20 @@ private:
       positions().SetValue(index, entry.position);
     }
     AICORE void loadAndNumber(__gm__ T *from, int count, int64_t first) const {
-      move<true>(keys(count), from);
+      moveRowAlone<true>(keys(count), from);
       for (int index = 0; index < count; ++index)
         positions().SetValue(index, static_cast<int32_t>(first + index));
     }
     template <bool Loads>
     AICORE void move(Row row, int count) const {
-      move<Loads>(keys(count), row.keys);
-      move<Loads>(positions(count), row.positions);
+      moveRowAlone<Loads>(keys(count), row.keys);
+      moveRowAlone<Loads>(positions(count), row.positions);
     }
 
   private:
     AICORE auto keys(int count = kSortRun) const { return tileAt<Vec<T, 1, kSortRun>>(address, 1, count); }
     AICORE auto positions(int count = kSortRun) const {
       return tileAt<Vec<int32_t, 1, kSortRun>>(address + (kSortRun * sizeof(T)), 1, count);
-    }
-
-    template <bool Loads, typename Element>
-    AICORE static void move(Vec<Element, 1, kSortRun> tile, __gm__ Element *global) {
-      auto view = matrixAt(global, 1, tile.GetValidCol(), tile.GetValidCol());
-      pipe_barrier(PIPE_ALL);
-      if constexpr (Loads)
-        TLOAD(tile, view);
-      else
-        TSTORE(view, tile);
-      pipe_barrier(PIPE_ALL);
     }
 
     int address;

@@ -142,14 +142,7 @@ private:
   // Each step of a merge depends on the last, so these copies overlap nothing.
   template <bool Loads>
   AICORE static void movePairs(int address, __gm__ float *global, int count) {
-    auto pairs = tileAt<Pairs>(address, 1, kPair * count);
-    auto view = matrixAt(global, 1, kPair * count, kPair * count);
-    pipe_barrier(PIPE_ALL);
-    if constexpr (Loads)
-      TLOAD(pairs, view);
-    else
-      TSTORE(view, pairs);
-    pipe_barrier(PIPE_ALL);
+    moveRowAlone<Loads>(tileAt<Pairs>(address, 1, kPair * count), global);
   }
 
   // How many of the merged pairs come from the second run, whose positions start at `boundary`.

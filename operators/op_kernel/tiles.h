@@ -29,6 +29,18 @@ AICORE auto matrixAt(__gm__ T *start, int rows, int cols, int64_t pitch) {
       start, {rows, cols}, {all, all, all, isNd ? pitch : 1, isNd ? 1 : pitch});
 }
 
+// Loads or stores a tile of one row, with no other work under way.
+template <bool Loads, typename Row, typename T>
+AICORE void moveRowAlone(Row row, __gm__ T *global) {
+  auto view = matrixAt(global, 1, row.GetValidCol(), row.GetValidCol());
+  pipe_barrier(PIPE_ALL);
+  if constexpr (Loads)
+    TLOAD(row, view);
+  else
+    TSTORE(view, row);
+  pipe_barrier(PIPE_ALL);
+}
+
 // A5 keeps vector instructions in order by itself.
 AICORE inline void vectorBarrier() {
 #ifndef PTO_NPU_ARCH_A5
